@@ -1,0 +1,1 @@
+"""Reads the environment, builds the adapters and starts things."""

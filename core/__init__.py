@@ -1,0 +1,1 @@
+"""The rules: values in, a Plan out. No network, process or clock."""

@@ -1,0 +1,1 @@
+"""Jobs: read the facts, ask the core, apply its plan."""

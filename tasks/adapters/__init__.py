@@ -1,0 +1,1 @@
+"""The world outside: git, GitHub, a checkout, the queue, models and the sandbox."""
