@@ -1,0 +1,1 @@
+"""Finding and reading decision records, in whatever layout a team writes them."""

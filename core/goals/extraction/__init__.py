@@ -1,0 +1,5 @@
+"""From a review comment to a goal, when it states a rule that can be counted."""
+
+from core.snapshot import Part
+
+PART = Part(half="goals")

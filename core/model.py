@@ -1,0 +1,43 @@
+"""Asking a language model a typed question."""
+
+from collections.abc import Callable, Sequence
+from typing import Generic, Protocol, TypeVar
+
+from msgspec import Struct
+
+T = TypeVar("T")
+
+
+class Question(Struct, Generic[T], frozen=True):
+    role: str  # the system prompt
+    prompt: str
+    answer: type[T]  # a Struct, which the model is given as a JSON Schema
+    second: bool = False  # for the second model, where one is configured
+    tools: Sequence[Callable[..., str]] = ()
+    search: bool = False  # may use the provider's web search, where the operator allows it
+    max_tokens: int = 1000
+
+
+class Answer(Struct, Generic[T], frozen=True):
+    """`value` is None when the question was not run or failed, and `problem` says which."""
+
+    value: T | None
+    model: str = ""
+    problem: str = ""
+    tokens: int = 0
+    dollars: float | None = None  # None where the model has no known price
+
+
+class Model(Protocol):
+    @property
+    def configured(self) -> bool: ...
+
+    def ask(self, *questions: Question[T]) -> list[Answer[T]]:
+        """Asks them concurrently. It never raises: each question gets its own Answer."""
+
+
+class NoModel:
+    configured = False
+
+    def ask(self, *questions: Question[T]) -> list[Answer[T]]:
+        return [Answer(None, problem="not run: ACIS_MODEL is not set") for _ in questions]

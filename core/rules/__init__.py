@@ -1,0 +1,1 @@
+"""Detectors, and the gate that keeps their counts from rising."""

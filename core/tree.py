@@ -1,0 +1,80 @@
+"""Read-only files, from a commit or a directory."""
+
+from collections.abc import Collection, Mapping
+from hashlib import sha1
+from typing import Protocol
+
+from msgspec import Struct
+
+from core.errors import Invalid
+from core.text import say
+
+MAX_FILE_BYTES = 20_000_000
+
+
+class TooLarge(Invalid):
+    def __init__(self, path: str, size: int, limit: int) -> None:
+        super().__init__(say("engine.too_large", path=path, size=size, limit=limit))
+
+
+class Tree(Protocol):
+    """Regular files only: a symbolic link or a submodule is neither listed nor followed."""
+
+    def files(self, folder: str = "") -> Mapping[str, str]:
+        """Each path under `folder`, with an ID of its content that results can be cached by."""
+
+    def read(self, path: str, limit: int = MAX_FILE_BYTES) -> bytes | None:
+        """None if there is no such file. One over `limit` bytes raises TooLarge, unread."""
+
+    def containing(self, literals: Collection[str]) -> Collection[str]:
+        """The paths of the files that hold any of these one-line strings."""
+
+
+class Overlay:
+    """A tree with some files replaced, where None deletes. Without a base it is just those."""
+
+    def __init__(self, edits: Mapping[str, bytes | None], base: Tree | None = None) -> None:
+        self.edits: Mapping[str, bytes | None] = edits
+        self.base: Tree | None = base
+        if isinstance(base, Overlay):
+            self.edits, self.base = {**base.edits, **edits}, base.base
+
+    def files(self, folder: str = "") -> Mapping[str, str]:
+        listed = dict(self.base.files(folder)) if self.base else {}
+        prefix = folder and folder.rstrip("/") + "/"
+        for path, content in self.edits.items():
+            if content is None:
+                listed.pop(path, None)
+            elif path.startswith(prefix):
+                listed[path] = content_id(content)
+        return listed
+
+    def read(self, path: str, limit: int = MAX_FILE_BYTES) -> bytes | None:
+        if path not in self.edits:
+            return self.base.read(path, limit) if self.base else None
+        content = self.edits[path]
+        if content is not None and len(content) > limit:
+            raise TooLarge(path, len(content), limit)
+        return content
+
+    def containing(self, literals: Collection[str]) -> Collection[str]:
+        found = set(self.base.containing(literals) if self.base else ()) - self.edits.keys()
+        return found | {
+            path
+            for path, content in self.edits.items()
+            if content and any(literal.encode() in content for literal in literals)
+        }
+
+
+class Change(Struct, frozen=True):
+    """What a pull request, a branch or a working tree does to its merge base."""
+
+    base: Tree
+    head: Tree
+    paths: frozenset[str]  # added, edited or deleted; a rename is both of its names
+    commit: str = ""  # the head's, or empty in a working tree
+
+
+def content_id(content: bytes) -> str:
+    """The ID that git gives this content."""
+    return sha1(b"blob %d\0%b" % (len(content), content), usedforsecurity=False).hexdigest()

@@ -1,0 +1,238 @@
+"""Git: trees read by ID, commits without a checkout, and worktrees for fixing."""
+
+import os
+import subprocess
+import tempfile
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from git import Git, GitCommandError
+
+from core.tree import MAX_FILE_BYTES, Change, TooLarge, Tree, content_id
+
+TIMEOUT_SECONDS = 900
+REGULAR_FILE = "100"
+# The same bytes and no hooks, whatever the user's or the repository's own settings say.
+PLAIN = ("core.hooksPath=/dev/null", "core.fsmonitor=false", "gc.autoDetach=false")
+
+
+class Identity(NamedTuple):
+    name: str
+    email: str
+
+
+class Repository:
+    """A bare clone or a checkout. Close it: it keeps `git cat-file` running."""
+
+    def __init__(
+        self, path: Path, identity: Identity | None = None, env: Mapping[str, str] | None = None
+    ) -> None:
+        self.path = path
+        self.identity = identity or Identity("ACIS", "acis@users.noreply.github.com")
+        self.env = {"GIT_LITERAL_PATHSPECS": "1", "GIT_TERMINAL_PROMPT": "0", "LC_ALL": "C"}
+        for who in ("AUTHOR", "COMMITTER"):
+            self.env[f"GIT_{who}_NAME"], self.env[f"GIT_{who}_EMAIL"] = self.identity
+        self.env |= env or {}
+        self._git = Git(path)
+        self._git.update_environment(**self.env)
+
+    def close(self) -> None:
+        self._git.clear_cache()
+
+    def run(
+        self,
+        *args: str,
+        stdin: bytes = b"",
+        allow: Collection[int] = (0,),
+        env: Mapping[str, str] | None = None,
+    ) -> str:
+        """Git's output. An exit status that is not allowed raises GitCommandError."""
+        argv = ["git", *(word for setting in PLAIN for word in ("-c", setting)), *args]
+        # GitPython's own timeout needs `ps`, and takes no bytes for standard input.
+        done = subprocess.run(
+            argv,
+            cwd=self.path,
+            env=os.environ | self.env | dict(env or {}),
+            input=stdin,
+            capture_output=True,
+            timeout=TIMEOUT_SECONDS,
+        )
+        if done.returncode not in allow:
+            raise GitCommandError(args, done.returncode, done.stderr, done.stdout)
+        return os.fsdecode(done.stdout)
+
+    def entries(self, *args: str, stdin: bytes = b"", allow: Collection[int] = (0,)) -> list[str]:
+        """The output of a command that was given `-z`."""
+        return self.run(*args, stdin=stdin, allow=allow).split("\0")[:-1]
+
+    def resolve(self, revision: str) -> str | None:
+        try:
+            return os.fsdecode(self._git.get_object_header(f"{revision}^{{commit}}")[0])
+        except ValueError:
+            return None
+
+    def blob(self, name: str, path: str, limit: int) -> bytes:
+        size = self._git.get_object_header(name)[2]
+        if size > limit:
+            raise TooLarge(path, size, limit)
+        return self._git.get_object_data(name)[3]
+
+    def folder(self, name: str) -> dict[str, tuple[str, str]]:
+        """The mode and ID of each entry of a tree object."""
+        from git.objects.fun import tree_entries_from_data
+
+        entries = tree_entries_from_data(self._git.get_object_data(name)[3])
+        return {entry: (f"{mode:o}", sha.hex()) for sha, mode, entry in entries}
+
+    def tree(self, commit: str) -> "CommitTree":
+        return CommitTree(self, commit)
+
+    def merge_base(self, one: str, other: str) -> str | None:
+        return self.run("merge-base", one, other, allow=(0, 1)).strip() or None
+
+    def change(self, target: str, head: str) -> Change:
+        """What `head` adds since it left `target`. With no common history, that is all of it."""
+        base = self.merge_base(target, head) or self.run("mktree").strip()
+        paths = self.entries("diff-tree", "-rz", "--name-only", "--no-renames", base, head)
+        return Change(self.tree(base), self.tree(head), frozenset(paths), head)
+
+    def commit(self, parent: str | None, files: Mapping[str, bytes | None], message: str) -> str:
+        """A new commit that no ref points at yet. A file keeps its mode."""
+
+        def data(content: bytes) -> bytes:
+            return b"data %d\n%b\n" % (len(content), content)
+
+        before = self.tree(parent) if parent else None
+        scratch = b"refs/acis/importing"
+        script = [b"commit %b\nmark :1\n" % scratch]
+        script += ["committer {} <{}> now\n".format(*self.identity).encode()]
+        script += [data(message.encode()), b"from %b\n" % parent.encode() if parent else b""]
+        for path, content in files.items():
+            if not inside(path):
+                raise ValueError(f"{path!r} is not a path inside the repository")
+            quoted = b'"%b"' % b"".join(b"\\%03o" % byte for byte in os.fsencode(path))
+            entry = before and before.entry(path)
+            mode = entry[0].encode() if entry else b"100644"
+            script += [b"D %b\n" % quoted] if content is None else []
+            script += (
+                [] if content is None else [b"M %b inline %b\n" % (mode, quoted), data(content)]
+            )
+        script += [b"get-mark :1\nreset %b\n" % scratch]
+        options = ("--quiet", "--date-format=now")
+        return self.run("fast-import", *options, stdin=b"".join(script)).strip()
+
+    @contextmanager
+    def worktree(self, commit: str) -> Iterator["Repository"]:
+        """A detached checkout of `commit` in a folder of its own, removed afterwards."""
+        with tempfile.TemporaryDirectory(prefix="acis-") as folder:
+            work = Repository(Path(folder).resolve() / "work", self.identity, self.env)
+            self.run("worktree", "add", "--quiet", "--detach", str(work.path), commit)
+            try:
+                yield work
+            finally:
+                work.close()
+                self.run("worktree", "remove", "--force", "--force", str(work.path))
+
+
+class CommitTree:
+    def __init__(self, repository: Repository, commit: str) -> None:
+        self.repository = repository
+        self.commit = commit
+        self._listed: dict[str, dict[str, str]] = {}
+        self._folders: dict[str, dict[str, tuple[str, str]]] = {}
+
+    def files(self, folder: str = "") -> Mapping[str, str]:
+        if folder not in self._listed:
+            scope = ("--", folder.rstrip("/") + "/") if folder else ()
+            present = not folder or self._folder(folder.rstrip("/"))
+            rows = self.repository.entries("ls-tree", "-rz", self.commit, *scope) if present else []
+            described = (row.split("\t", 1) for row in rows if row.startswith(REGULAR_FILE))
+            self._listed[folder] = {path: about[12:] for about, path in described}
+        return self._listed[folder]
+
+    def read(self, path: str, limit: int = MAX_FILE_BYTES) -> bytes | None:
+        entry = self.entry(path)
+        return self.repository.blob(entry[1], path, limit) if entry else None
+
+    def containing(self, literals: Collection[str]) -> Collection[str]:
+        found = _grep(self.repository, literals, self.commit)
+        return {path.removeprefix(f"{self.commit}:") for path in found}
+
+    def entry(self, path: str) -> tuple[str, str] | None:
+        """A regular file's mode and ID."""
+        folder, _, name = path.rpartition("/")
+        entry = self._folder(folder).get(name)
+        return entry if entry and entry[0].startswith(REGULAR_FILE) else None
+
+    def _folder(self, path: str) -> dict[str, tuple[str, str]]:
+        if path not in self._folders:
+            parent, _, name = path.rpartition("/")
+            root = ("40000", f"{self.commit}^{{tree}}")
+            mode, tree = self._folder(parent).get(name, ("", "")) if path else root
+            self._folders[path] = self.repository.folder(tree) if mode == "40000" else {}
+        return self._folders[path]
+
+
+class WorkingTree:
+    """The files of a checkout as they are on disk: tracked, or new and not ignored.
+
+    It lists them once, so make a new one after writing.
+    """
+
+    def __init__(self, repository: Repository) -> None:
+        self.repository = repository
+        self._root = os.path.realpath(repository.path)
+
+    def files(self, folder: str = "") -> Mapping[str, str]:
+        prefix = folder.rstrip("/") + "/"
+        if not folder:
+            return self._files
+        return {path: id for path, id in self._files.items() if path.startswith(prefix)}
+
+    def read(self, path: str, limit: int = MAX_FILE_BYTES) -> bytes | None:
+        file = os.path.join(self._root, path)
+        if not inside(path) or not os.path.isfile(file) or os.path.realpath(file) != file:
+            return None
+        if (size := os.path.getsize(file)) > limit:
+            raise TooLarge(path, size, limit)
+        return Path(file).read_bytes()
+
+    def containing(self, literals: Collection[str]) -> Collection[str]:
+        return {*_grep(self.repository, literals), *self._touched} & self._files.keys()
+
+    def change_from(self, base: Tree) -> Change:
+        differing = base.files().items() ^ self._files.items()
+        return Change(base, self, frozenset(path for path, _ in differing))
+
+    @cached_property
+    def _touched(self) -> list[str]:
+        return self.repository.entries("ls-files", "-mo", "-z", "--exclude-standard")
+
+    @cached_property
+    def _files(self) -> dict[str, str]:
+        rows = (row.split("\t", 1) for row in self.repository.entries("ls-files", "-sz"))
+        files = {path: about.split()[1] for about, path in rows if about.startswith(REGULAR_FILE)}
+        for path in self._touched:
+            files.pop(path, None)
+            try:
+                if (content := self.read(path)) is not None:
+                    files[path] = content_id(content)
+            except TooLarge:
+                files[path] = content_id(os.fsencode(path))
+        return files
+
+
+def inside(path: str) -> bool:
+    """Whether a path stays in the repository's files."""
+    return not {"", ".", "..", ".git"} & set(path.lower().split("/")) and "\0" not in path
+
+
+def _grep(repository: Repository, literals: Collection[str], *commit: str) -> list[str]:
+    if not literals:
+        return []
+    options = ("-alFz", "--no-color", "--no-recurse-submodules", "-f", "-")
+    needles = "".join(f"{literal}\n" for literal in literals).encode()
+    return repository.entries("grep", *options, *commit, "--", stdin=needles, allow=(0, 1))

@@ -1,0 +1,1 @@
+"""The jobs that find and measure goals with a model, a sandbox or a repository's history."""

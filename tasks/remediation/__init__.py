@@ -1,0 +1,1 @@
+"""The jobs that fix goals in worktrees."""
