@@ -1,0 +1,125 @@
+"""The GraphQL endpoint: its entry points and mutations."""
+
+import base64
+from collections.abc import Iterator
+from contextlib import ExitStack
+from functools import cache, lru_cache, partial
+from pathlib import Path
+
+import graphql
+
+from . import branches, nodes
+from .model import Json, Pull, Refusal, Repository, invalid
+from .routing import Call, authorize, route
+from .webhooks import announce
+
+
+@cache
+def schema() -> graphql.GraphQLSchema:
+    return graphql.build_schema(Path(__file__).with_name("schema.graphql").read_text())
+
+
+@lru_cache(256)
+def _compile(query: str) -> graphql.DocumentNode:
+    document = graphql.parse(query)
+    if errors := graphql.validate(schema(), document):
+        raise errors[0]
+    return document
+
+
+class Root:
+    """Holds each repository's lock from its first mention until the answer is built."""
+
+    def __init__(self, call: Call, locks: ExitStack) -> None:
+        self.call, self.locks = call, locks
+        self.viewer = {"login": call.user.login}
+        self.markPullRequestReadyForReview = partial(self._set_draft, False)
+        self.convertPullRequestToDraft = partial(self._set_draft, True)
+
+    def _open(self, name: str, write: str = "", role: str = "read") -> Repository:
+        repo = self.call.hub.repositories.get(name.lower())
+        if not repo:
+            raise nodes.missing(f"a Repository with the name '{name}'")
+        authorize(self.call.grant, repo, write or "metadata", role, bool(write))
+        self.locks.enter_context(repo.lock)
+        return repo
+
+    def _pulls(self) -> Iterator[Pull]:
+        return (pull for repo in list(self.call.hub.repositories.values()) for pull in repo.pulls)
+
+    def _pull(self, input: Json, write: str, role: str) -> Pull:
+        for pull in self._pulls():
+            if pull.node_id == input["pullRequestId"]:
+                self._open(
+                    pull.repo.full_name, write, "read" if pull.user is self.call.user else role
+                )
+                return pull
+        raise nodes.missing(f"a node with the global id of '{input['pullRequestId']}'")
+
+    def repository(self, _: object, owner: str, name: str) -> Json:
+        return nodes.repository(self._open(f"{owner}/{name}"))
+
+    def _set_draft(self, draft: bool, _: object, input: Json) -> Json:
+        pull = self._pull(input, "pull_requests", "write")
+        if pull.draft != draft:
+            pull.draft = draft
+            announce(pull, "converted_to_draft" if draft else "ready_for_review", self.call.user)
+        return {"pullRequest": nodes.thread(pull)}
+
+    def enqueuePullRequest(self, _: object, input: Json) -> Json:
+        pull = self._pull(input, "contents", "write")
+        self._open(pull.repo.full_name, "contents", "write")  # being its author is not enough
+        branches.enqueue(pull, self.call.user)
+        return {}
+
+    def resolveReviewThread(self, _: object, input: Json) -> Json:
+        for pull in self._pulls():
+            for first in pull.review_comments:
+                if input["threadId"] == f"ReviewThread_{first.id}":
+                    self._pull({"pullRequestId": pull.node_id}, "contents", "write")
+                    first.resolved = True
+                    return {"thread": nodes.review_thread(pull, first)}
+        raise nodes.missing(f"a node with the global id of '{input['threadId']}'")
+
+    def createCommitOnBranch(self, _: object, input: Json) -> Json:
+        """Such a commit counts as signed."""
+        repo = self._open(input["branch"]["repositoryNameWithOwner"], "contents", "write")
+        ref = "refs/heads/" + input["branch"]["branchName"].removeprefix("refs/heads/")
+        tip, expected = repo.refs.get(ref), input["expectedHeadOid"]
+        if not tip:
+            raise nodes.missing(f"a Ref named {ref}")
+        if tip != expected:
+            message = (
+                f'Expected branch to point to "{expected}" but it did not. Pull and try again.'
+            )
+            raise graphql.GraphQLError(message, extensions={"type": "STALE_DATA"})
+        if {"pull_request", "update"} & set(repo.rules_for(ref)):
+            raise invalid(f"Repository rule violations found for {ref}")
+        changes = input.get("fileChanges") or {"additions": [], "deletions": []}
+        files: dict[str, bytes | None] = {it["path"]: None for it in changes["deletions"]}
+        files |= {it["path"]: base64.b64decode(it["contents"]) for it in changes["additions"]}
+        message = "\n\n".join(filter(None, map(input["message"].get, ["headline", "body"])))
+        sha = repo.store.commit(tip, files, message, self.call.user.identity)
+        branches.move_ref(repo, ref, sha, self.call.user)
+        return {"commit": nodes.commit(repo, sha)}
+
+
+def _error(error: graphql.GraphQLError) -> Json:
+    kind = (error.extensions or {}).get("type")
+    if isinstance(cause := error.original_error, Refusal):
+        kind = {403: "FORBIDDEN", 404: "NOT_FOUND"}.get(cause.status, "UNPROCESSABLE")
+    shape = {name: value for name, value in error.formatted.items() if name != "extensions"}
+    return shape | ({"type": kind} if kind else {})
+
+
+@route("POST /graphql")
+def run_query(call: Call) -> Json:
+    try:
+        document = _compile(call.body["query"])
+    except graphql.GraphQLError as error:
+        return {"errors": [_error(error)]}
+    with ExitStack() as locks:
+        variables, name = call.body.get("variables"), call.body.get("operationName")
+        result = graphql.execute_sync(schema(), document, Root(call, locks), call, variables, name)
+    errors = {"errors": [_error(error) for error in result.errors]} if result.errors else {}
+    return {"data": result.data, **errors}

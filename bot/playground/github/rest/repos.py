@@ -1,0 +1,240 @@
+"""Repositories: people's access, files, refs and rules."""
+
+import base64
+from urllib.parse import quote
+
+from .. import branches, shapes
+from ..model import Json, Refusal, Repository, User, invalid
+from ..routing import Call, found, limited, route
+from ..store import Commit, GitError
+from ..webhooks import emit
+
+LEVELS = {
+    "pull": "read",
+    "triage": "triage",
+    "push": "write",
+    "maintain": "maintain",
+    "admin": "admin",
+}
+PULL_REQUEST_RULE = {
+    "dismiss_stale_reviews_on_push": False,
+    "require_code_owner_review": False,
+    "require_last_push_approval": False,
+    "required_approving_review_count": 0,
+    "required_review_thread_resolution": False,
+}
+
+
+def commit_at(repo: Repository, ref: str) -> Commit:
+    if commit := repo.store.find(ref):
+        return commit
+    raise Refusal(422, f"No commit found for SHA: {ref}")
+
+
+@route("GET /user")
+def get_viewer(call: Call) -> Json:
+    if call.caller.app:
+        raise Refusal(403, "Resource not accessible by integration")
+    return _profile(call.user)
+
+
+@route("GET /users/{username}")
+def get_user(call: Call) -> Json:
+    return _profile(found(call.hub.users.get(call.args["username"].lower())))
+
+
+def _profile(user: User) -> Json:
+    return {
+        **shapes.user(user),
+        **dict.fromkeys(["bio", "blog", "company", "email", "hireable", "location", "name"]),
+        **dict.fromkeys(["followers", "following", "public_gists", "public_repos"], 0),
+        **dict.fromkeys(["created_at", "updated_at"], user.created_at),
+    }
+
+
+@route("GET ~")
+def get_repository(call: Call) -> Json:
+    return shapes.repository(call.repo)
+
+
+@route("POST ~/forks", 202, "administration")
+def create_fork(call: Call) -> Json:
+    return shapes.repository(call.hub.fork(call.repo, call.user))
+
+
+def _collaborator(repo: Repository, user: User) -> Json:
+    permissions = {name: repo.allows(user, role) for name, role in LEVELS.items()}
+    return shapes.user(user) | {"role_name": repo.role(user), "permissions": permissions}
+
+
+@route("GET ~/collaborators", role="write")
+def list_collaborators(call: Call) -> list[Json]:
+    repo, least = call.repo, LEVELS[call.query.get("permission", "pull")]
+    users = [call.hub.user(login) for login, role in repo.roles.items() if role != "none"]
+    users = [user for user in users if repo.allows(user, least) and user.type != "Bot"]
+    return call.page(users, lambda user: _collaborator(repo, user))
+
+
+@route("GET ~/collaborators/{username}/permission", role="write")
+def get_permission(call: Call) -> Json:
+    user = found(call.hub.users.get(call.args["username"].lower()))
+    role = call.repo.role(user)
+    folded = {"triage": "read", "maintain": "write"}.get(role, role)
+    return {"permission": folded, "role_name": role, "user": _collaborator(call.repo, user)}
+
+
+def _members(call: Call) -> list[str]:
+    if call.caller.app and "members" not in call.caller.permissions:
+        raise Refusal(403, "Resource not accessible by integration")
+    return found(call.hub.teams.get(f"{call.args['org']}/{call.args['team_slug']}".lower()))
+
+
+@route("GET /orgs/{org}/teams/{team_slug}/members")
+def list_members(call: Call) -> list[Json]:
+    return call.page([call.hub.user(login) for login in _members(call)], shapes.user)
+
+
+@route("GET /orgs/{org}/teams/{team_slug}/memberships/{username}")
+def get_membership(call: Call) -> Json:
+    if call.args["username"].lower() not in map(str.lower, _members(call)):
+        raise Refusal(404, "Not Found")
+    return {"url": call.url, "role": "member", "state": "active"}
+
+
+@route("GET ~/contents/{path}", scopes="contents")
+def get_contents(call: Call) -> Json | list[Json]:
+    repo, path = call.repo, call.args["path"].strip("/")
+    sha = found(repo.store.find(call.query.get("ref", repo.default_branch))).sha
+
+    def entries(*paths: str) -> list[Json]:
+        listing = repo.store.text("ls-tree", "-zl", sha, "--", *paths, GIT_LITERAL_PATHSPECS="1")
+        return [entry(*line.split("\t", 1)) for line in listing.split("\0") if line]
+
+    def entry(facts: str, name: str) -> Json:
+        _, kind, blob, size = facts.split()
+        url = f"{repo.url}/contents/{quote(name)}"
+        return {
+            **shapes.links(url, "download git html"),
+            "name": name.rpartition("/")[2],
+            "path": name,
+            "sha": blob,
+            **(
+                {"type": "file", "size": int(size)}
+                if kind == "blob"
+                else {"type": "dir", "size": 0}
+            ),
+            "_links": dict.fromkeys(["git", "html", "self"], url),
+        }
+
+    try:
+        if (content := repo.store.read(sha, path)) is None:
+            return found(entries(f"{path}/" if path else ".") or None)
+    except GitError:
+        raise Refusal(404, "Not Found") from None
+    if len(content) > 2**20:
+        return entries(path)[0] | {"encoding": "none", "content": ""}
+    return entries(path)[0] | {
+        "encoding": "base64",
+        "content": base64.encodebytes(content).decode(),
+    }
+
+
+@route("GET ~/commits/{ref}", scopes="contents")
+def get_commit(call: Call) -> Json:
+    return shapes.commit(call.repo, commit_at(call.repo, call.args["ref"]))
+
+
+@route("GET ~/branches/{branch}", scopes="contents")
+def get_branch(call: Call) -> Json:
+    repo, name = call.repo, call.args["branch"]
+    return {
+        "name": name,
+        "commit": shapes.commit(repo, commit_at(repo, found(repo.branch(name)))),
+        "protected": bool(repo.rules_for(f"refs/heads/{name}")),
+        "protection": {},
+        "protection_url": f"{call.url}/protection",
+        "_links": {"html": f"{repo.html_url}/tree/{name}", "self": call.url},
+    }
+
+
+def _ref(repo: Repository, ref: str) -> Json:
+    if not repo.refs:
+        raise Refusal(409, "Git Repository is empty.")
+    sha = found(repo.refs.get(ref))
+    target = {"type": "commit", "sha": sha, "url": f"{repo.url}/git/commits/{sha}"}
+    return {"ref": ref, "node_id": f"Ref_{ref}", "url": f"{repo.url}/git/{ref}", "object": target}
+
+
+def _refuse_if_protected(repo: Repository, ref: str) -> None:
+    if ref.startswith("refs/pull/") or {"pull_request", "update"} & set(repo.rules_for(ref)):
+        raise invalid(f"Repository rule violations found for {ref}")
+
+
+@route("GET ~/git/ref/{ref}", scopes="contents")
+def get_ref(call: Call) -> Json:
+    return _ref(call.repo, f"refs/{call.args['ref']}")
+
+
+@route("POST ~/git/refs", 201, "contents", "write")
+def create_ref(call: Call) -> Json:
+    repo, ref = call.repo, call.text("ref")
+    if ref in repo.refs or not ref.startswith("refs/"):
+        raise invalid("Reference already exists" if ref in repo.refs else "Invalid ref name")
+    _refuse_if_protected(repo, ref)
+    branches.move_ref(repo, ref, commit_at(repo, call.text("sha")).sha, call.user)
+    return _ref(repo, ref)
+
+
+@route("PATCH ~/git/refs/{ref}", 200, "contents", "write")
+def update_ref(call: Call) -> Json:
+    repo, ref = call.repo, f"refs/{call.args['ref']}"
+    sha = commit_at(repo, call.text("sha")).sha
+    if ref not in repo.refs:
+        raise invalid("Reference does not exist")
+    if not call.body.get("force") and repo.store.merge_base(ref, sha) != repo.refs[ref]:
+        raise invalid("Update is not a fast forward")
+    _refuse_if_protected(repo, ref)
+    branches.move_ref(repo, ref, sha, call.user)
+    return _ref(repo, ref)
+
+
+@route("DELETE ~/git/refs/{ref}", 204, "contents", "write")
+def delete_ref(call: Call) -> None:
+    ref = f"refs/{call.args['ref']}"
+    if ref not in call.repo.refs:
+        raise invalid("Reference does not exist")
+    _refuse_if_protected(call.repo, ref)
+    branches.move_ref(call.repo, ref, None, call.user)
+
+
+@route("GET ~/rules/branches/{branch}")
+def list_rules(call: Call) -> list[Json]:
+    repo, branch = call.repo, call.args["branch"]
+    rules: list[Json] = [
+        {"type": kind} | ({"parameters": PULL_REQUEST_RULE} if kind == "pull_request" else {})
+        for kind in repo.rules_for(f"refs/heads/{branch}")
+    ]
+    if repo.required_checks and branch == repo.default_branch:
+        parameters = {
+            "required_status_checks": [{"context": name} for name in repo.required_checks],
+            "strict_required_status_checks_policy": False,
+        }
+        rules.append({"type": "required_status_checks", "parameters": parameters})
+    source = {
+        "ruleset_id": 1,
+        "ruleset_source_type": "Repository",
+        "ruleset_source": repo.full_name,
+    }
+    return call.page(rules, lambda rule: rule | source)
+
+
+@route("POST ~/dispatches", 204, "contents", "write")
+def dispatch(call: Call) -> None:
+    emit(
+        call.repo,
+        "repository_dispatch",
+        call.user,
+        action=limited("event_type", call.body["event_type"], 100),
+        branch=call.repo.default_branch,
+        client_payload=call.body.get("client_payload", {}),
+    )

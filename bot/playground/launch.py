@@ -1,0 +1,153 @@
+"""Starts and stops a playground: the stand-in, the bot, and repositories to play in."""
+
+import json
+import os
+import signal
+import tempfile
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import yaml
+
+from .github.hub import GitHub
+from .github.model import Json, Repository
+from .github.server import serving
+from .github.store import Files, GitError
+from .process import Bot
+from .views import ADMIN, Repo
+
+ROLES = {ADMIN: "admin", "alice": "write", "bob": "write", "stranger": "none"}
+
+
+def manifest() -> Json:
+    package = Path(__file__).parent.parent
+    path = next(it for it in (package / "app.yml", package.parent / "app.yml") if it.exists())
+    return dict(yaml.safe_load(path.read_text()))  # beside the package in a checkout
+
+
+@dataclass
+class Playground:
+    github: GitHub
+    bot: Bot
+    repos: list[Repo] = field(default_factory=list)
+
+    def new_repo(
+        self,
+        files: Files | Path | None = None,
+        *,
+        name: str | None = None,
+        roles: Mapping[str, str] = ROLES,
+        default_branch: str = "main",
+        private: bool = False,
+        installed: bool = True,
+    ) -> Repo:
+        """Holds the files, or a copy of a folder or repository. With `{}` it is empty."""
+        name = name or f"project-{len(self.repos) + 1}"
+        full_name = name if "/" in name else f"acme/{name}"
+        state = self.github.create_repository(full_name, {ADMIN: "admin", **roles}, default_branch)
+        state.private = private
+        _fill(state, {"README.md": "# Project\n"} if files is None else files)
+        repo = Repo(state, self.bot)
+        self.repos.append(repo)
+        if installed:
+            repo.install()
+        return repo
+
+
+def _fill(repo: Repository, source: Files | Path) -> None:
+    store, author = repo.store, repo.hub.user(ADMIN).identity
+    first = None
+    if not isinstance(source, Path):
+        first = source and store.commit(None, source, "Start the project", author)
+    elif not _clone(repo, source.resolve()):
+        store.run("-C", str(source.resolve()), "--work-tree=.", "add", "--all")
+        first = store.commit_tree(store.text("write-tree"), [], "Start the project", author)
+    if first:
+        store.run("update-ref", f"refs/heads/{repo.default_branch}", str(first))
+    repo.refs = store.refs()
+
+
+def _clone(repo: Repository, source: Path) -> bool:
+    store, trust = repo.store, repo.store.path / "trust"
+    trust.write_text(
+        "[safe]\ndirectory = *\n"
+    )  # the source may be another user's, as in a container
+    env = {"GIT_CONFIG_GLOBAL": str(trust)}
+    try:
+        head = store.text("ls-remote", "--symref", str(source), "HEAD", **env).split()
+    except GitError:
+        return False
+    if not head:
+        return False
+    if head[0] == "ref:":
+        repo.default_branch = head[1].removeprefix("refs/heads/")
+        store.point_head_at(repo.default_branch)
+    default = f"refs/heads/{repo.default_branch}"
+    fetch = ("fetch", "--quiet", "--update-shallow", str(source))
+    store.text(*fetch, "+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*", **env)
+    store.text(*fetch, f"+HEAD:{default}", **env)
+    if (shallow := store.path / "shallow").exists():  # cannot be served whole, so keep its files
+        tree = store.text("rev-parse", f"{default}^{{tree}}")
+        for ref in store.refs():
+            store.run("update-ref", "-d", ref)
+        shallow.unlink()
+        author = repo.hub.user(ADMIN).identity
+        store.run("update-ref", default, store.commit_tree(tree, [], "Start the project", author))
+    return True
+
+
+@contextmanager
+def playground(
+    env: Mapping[str, str] | None = None, *, servers: int = 1, workers: int = 0
+) -> Iterator[Playground]:
+    """With `servers=0` the stand-in runs alone, until `bot.start()`."""
+    with (
+        tempfile.TemporaryDirectory(prefix="acis-playground-", ignore_cleanup_errors=True) as root,
+        serving(Path(root), manifest()) as github,
+    ):
+        bot = Bot(github, Path(root) / "bot", env or {})
+        try:
+            bot.start(servers, workers)
+            yield Playground(github, bot)
+        finally:
+            bot.stop()
+            bot.http.close()
+
+
+def run(repo: Path, info: Path) -> None:
+    """Serves a copy of `repo` until SIGINT or SIGTERM, and says in `info` how to reach it."""
+
+    def interrupt(*_: object) -> None:
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, signal.SIG_IGN)  # a second one must not cut the clean-up short
+        raise KeyboardInterrupt
+
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, interrupt)
+    info.parent.mkdir(parents=True, exist_ok=True)
+    info.unlink(missing_ok=True)
+    models = {k: v for k, v in os.environ.items() if k.startswith("ACIS_") and "MODEL" in k}
+    with suppress(KeyboardInterrupt), playground(models) as ground:
+        github, bot = ground.github, ground.bot
+        bot.patience = 600
+        served = ground.new_repo(repo, name="project")
+        facts = {
+            "api": github.url,
+            "git": served.git_url,
+            "repo": served.full_name,
+            "webhook": f"{bot.url}/webhook",
+            "secret": github.webhooks.secret,
+            "tokens": {login: github.token(login) for login in ROLES},
+        }
+        unfinished = info.with_name(f".{info.name}.new")
+        unfinished.write_text(json.dumps(facts, indent=2) + "\n")
+        unfinished.replace(info)
+        print(f"Serving {served.git_url}. Tokens are in {info}; the log is {bot.log_path}.")
+        print("Press Ctrl-C to stop.", flush=True)
+        try:
+            bot.patience = float("inf")
+            bot.wait_until(lambda: False, "keep running")
+        finally:
+            info.unlink(missing_ok=True)

@@ -1,0 +1,52 @@
+import time
+
+import jwt
+import pytest
+
+from bot.playground.launch import playground
+
+
+@pytest.fixture(scope="session")
+def stand_in_alone():
+    with playground(servers=0) as ground:
+        yield ground
+
+
+@pytest.fixture
+def ground(stand_in_alone, watch):
+    stand_in_alone.bot.http.headers["X-GitHub-Api-Version"] = "2022-11-28"
+    return watch(stand_in_alone)
+
+
+@pytest.fixture
+def app_jwt(github):
+    now = int(time.time())
+    claims = {"iat": now - 60, "exp": now + 540, "iss": str(github.app.id)}
+    return jwt.encode(claims, github.private_key, "RS256")
+
+
+@pytest.fixture
+def app_token(repo, app_jwt):
+    installation = repo.api("GET", "installation", token=app_jwt)["id"]
+    return repo.api("POST", f"/app/installations/{installation}/access_tokens", token=app_jwt)[
+        "token"
+    ]
+
+
+@pytest.fixture
+def as_app(repo, app_token):
+    return lambda *call: repo.api(*call, token=app_token)
+
+
+@pytest.fixture
+def events(repo):
+    """The repository's events since the last look, as "event.action"."""
+
+    def take():
+        log = repo.github.webhooks.log
+        ours = [it for it in log if it.repo is repo.state]
+        log.clear()
+        return [".".join(filter(None, [it.event, it.payload.get("action")])) for it in ours]
+
+    take()
+    return take
