@@ -1,14 +1,18 @@
 """A rule: what to find, where, and who said so. Goals, decisions and manifests all yield these."""
 
 from collections.abc import Callable, Iterable
-from typing import Literal
+from typing import Any, ClassVar, Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from core.rules.metric import Metric
+from core.rules.resolutions import Resolution, resolutions_for
 from core.snapshot import Snapshot
 
 
 class Detection(Struct, frozen=True, omit_defaults=True):
+    spelt_exactly: ClassVar[bool] = True
     pattern: str = ""
     engine: Literal["regex", "ast-grep"] = "regex"
     language: str | None = None
@@ -17,9 +21,18 @@ class Detection(Struct, frozen=True, omit_defaults=True):
     search_paths: tuple[str, ...] = ()
     file_types: tuple[str, ...] = ()
     exclusions: tuple[str, ...] = ()
+    rule: dict[str, Any] = {}  # ast-grep's rule object, which must hold as well as any `pattern`
+    constraints: dict[str, Any] = {}  # an ast-grep rule for each `$VARIABLE`, by its bare name
+    command: str = ""  # prints a count, and is used only where there is no pattern
+    verifiable_metrics: tuple[Metric, ...] = ()
+
+    @property
+    def finds_instances(self) -> bool:
+        return bool(self.pattern or self.rule)
 
 
 class Exceptions(Struct, frozen=True, omit_defaults=True):
+    spelt_exactly: ClassVar[bool] = True
     in_tests: bool = False
     in_mocks: bool = False
     in_comments: bool = False
@@ -40,6 +53,8 @@ class Rule(Struct, frozen=True):
     exceptions: Exceptions = Exceptions()
     blocks: bool = True  # otherwise it only advises
     ignorable: bool = True  # by an `acis-ignore` comment
+    resolutions: tuple[Resolution, ...] = ()  # those that have not expired
+    fix: str = ""  # what to write instead
 
 
 class Instance(Struct, frozen=True):
@@ -61,4 +76,9 @@ def rule_source(source: RuleSource) -> RuleSource:
 
 def rules_in_force(snapshot: Snapshot) -> list[Rule]:
     """Every rule that blocks or advises on all pull requests."""
-    return [rule for source in _SOURCES for rule in source(snapshot)]
+    return [resolved(snapshot, rule) for source in _SOURCES for rule in source(snapshot)]
+
+
+def resolved(snapshot: Snapshot, rule: Rule) -> Rule:
+    """The rule with the known resolutions that apply to it today."""
+    return replace(rule, resolutions=resolutions_for(snapshot, rule.id))

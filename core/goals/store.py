@@ -1,0 +1,257 @@
+"""Where goals are kept: definitions on the default branch, progress in the ledger."""
+
+from collections.abc import Iterator, Sequence
+from fnmatch import fnmatchcase
+from functools import lru_cache
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from core.errors import Invalid, nearest
+from core.goals.goal import Goal, Metadata, Progress
+from core.ledger import encode
+from core.plan import Store
+from core.rules.files import MAX_JSON_BYTES, read_json, tidied
+from core.rules.measure import Measurement, measure
+from core.rules.rule import Origin, Rule, resolved, rule_source, rules_in_force
+from core.snapshot import Snapshot
+from core.text import Text, say
+from core.tree import Tree
+
+GOALS = "docs/reviews/goals"
+
+
+class Folder(Struct, frozen=True):
+    """The goal files of one tree."""
+
+    goals: dict[str, Goal]
+    paths: dict[str, str]  # by ID
+    broken: dict[str, Text]  # by path
+
+
+class Goals(Struct, frozen=True):
+    by_id: dict[str, Goal]  # dismissed ones too
+    main: Folder
+    ledger: Folder
+
+    def __iter__(self) -> Iterator[Goal]:
+        """Those that are not dismissed."""
+        return (goal for goal in self.by_id.values() if goal.status != "dismissed")
+
+    def merged(self, goal: Goal) -> bool:
+        """It is defined on the default branch, so it blocks, and its commands may be run."""
+        return goal.id in self.main.goals and self.main.goals[goal.id].status != "dismissed"
+
+    def in_force(self, goal: Goal) -> bool:
+        """It blocks or advises on every pull request."""
+        backed = goal.metadata.taken_up_by or any(
+            again.pr_number != goal.source.pr_number for again in goal.source.raised_again
+        )
+        return self.merged(goal) or (bool(backed) and goal.status not in ("dismissed", "deferred"))
+
+    def path(self, goal: Goal) -> str:
+        return self.main.paths.get(goal.id) or self.ledger.paths.get(goal.id) or _path(goal)
+
+    @property
+    def broken(self) -> dict[str, Text]:
+        return self.ledger.broken | self.main.broken
+
+
+def read_goals(snapshot: Snapshot) -> Goals:
+    main, ledger = read_folder(snapshot.main), read_folder(snapshot.ledger.tree)
+    defined = {id: _with_progress(goal, ledger.goals.get(id)) for id, goal in main.goals.items()}
+    # A definition that is broken on the default branch is not replaced by the ledger's copy.
+    kept = {id: goal for id, goal in ledger.goals.items() if ledger.paths[id] not in main.broken}
+    return Goals(dict(sorted((kept | defined).items())), main, ledger)
+
+
+def read_folder(tree: Tree) -> Folder:
+    folder = Folder({}, {}, {})
+    for path, content_id in sorted(tree.files(GOALS).items()):
+        if not path.lower().endswith(".json"):
+            continue
+        goal = _parsed(_File(path, content_id, tree))
+        if isinstance(goal, Text):
+            folder.broken[path] = goal
+        elif other := folder.paths.get(goal.id):
+            folder.broken[path] = say("goals.duplicate", id=goal.id, path=path, other=other)
+        else:
+            folder.goals[goal.id], folder.paths[goal.id] = goal, path
+    return folder
+
+
+def find_goals(snapshot: Snapshot, words: Sequence[str]) -> list[Goal]:
+    """The goals that IDs, paths or globs name. `PR5-G1` is enough for `PR5-G1-math-random`."""
+    goals = read_goals(snapshot)
+    return list({goal.id: goal for word in words for goal in _named(goals, word)}.values())
+
+
+def find_goal(snapshot: Snapshot, word: str) -> Goal:
+    found = find_goals(snapshot, [word])
+    if len(found) > 1:
+        raise Invalid(say("goals.ambiguous", word=word, ids=[goal.id for goal in found]))
+    return found[0]
+
+
+def rule_of(snapshot: Snapshot, goal: Goal) -> Rule:
+    """Raises Invalid if the goal refers to a rule that is not in force."""
+    return _rule(snapshot, read_goals(snapshot), _borrowed(snapshot, [goal]), goal)
+
+
+def measure_goals(
+    snapshot: Snapshot, goals: Sequence[Goal], tree: Tree | None = None
+) -> list[Measurement]:
+    """Their instances on the default branch, or in `tree`, in order."""
+    known, borrowed = read_goals(snapshot), _borrowed(snapshot, goals)
+    rules, results = {}, {}
+    for place, goal in enumerate(goals):
+        try:
+            rules[place] = _rule(snapshot, known, borrowed, goal)
+        except Invalid as problem:
+            results[place] = Measurement(goal.id, error=problem.text)
+    counted = measure(list(rules.values()), tree or snapshot.main, snapshot.config)
+    results |= dict(zip(rules, counted, strict=True))
+    return [replace(results[place], id=goal.id) for place, goal in enumerate(goals)]
+
+
+def save_goal(snapshot: Snapshot, goal: Goal) -> Store | None:
+    """The ledger write, or None if the ledger already says that."""
+    goals = read_goals(snapshot)
+    if goals.ledger.goals.get(goal.id) == goal:
+        return None
+    path = goals.ledger.paths.get(goal.id) or goals.path(goal)
+    before = snapshot.ledger.tree.read(path)
+    return Store(path, encode(path, goal, before and tidied(path, before, Goal)))
+
+
+def enforcing_files(snapshot: Snapshot, goal: Goal) -> dict[str, bytes | None]:
+    """What to add to the default branch so that the goal blocks. Nothing, if it does already."""
+    goals = read_goals(snapshot)
+    if goals.merged(goal) or goal.rule:
+        return {}
+    metadata = Metadata(goal.metadata.created_at, related_goals=goal.metadata.related_goals)
+    tags = tuple(tag for tag in goal.metadata.tags if not tag.startswith("acis-"))
+    definition = replace(
+        goal,
+        source=replace(goal.source, raised_again=()),
+        progress=Progress(),
+        metadata=replace(metadata, tags=tags),
+    )
+    fields = _filled(msgspec.to_builtins(definition))
+    del fields["progress"]
+    return {goals.path(goal): msgspec.json.format(msgspec.json.encode(fields)) + b"\n"}
+
+
+def own_rule(goals: Goals, goal: Goal) -> Rule:
+    source, allowed = goal.source, goal.target.allow_ignore
+    said = source.original_comment or goal.detection.pattern_description
+    return Rule(
+        goal.id,
+        goal.detection,
+        Origin(goals.path(goal), said, source.reviewer, source.url),
+        goal.target.allowed_exceptions,
+        blocks=goals.merged(goal),
+        ignorable=source.severity != "critical" if allowed is None else allowed,
+        fix=goal.remediation.replacement or goal.remediation.rewrite or "",
+    )
+
+
+@rule_source
+def goal_rules(snapshot: Snapshot) -> list[Rule]:
+    if snapshot.config.goals.mode == "off":
+        return []
+    goals = read_goals(snapshot)
+    gating = (goal for goal in goals if goal.detection.finds_instances and goals.in_force(goal))
+    return [own_rule(goals, goal) for goal in gating]
+
+
+def _rule(snapshot: Snapshot, goals: Goals, borrowed: dict[str, Rule], goal: Goal) -> Rule:
+    if not goal.rule or goal.detection.finds_instances:
+        return resolved(snapshot, own_rule(goals, goal))
+    if goal.rule not in borrowed:
+        raise Invalid(say("goals.rule_lifted", id=goal.id, rule=goal.rule))
+    return borrowed[goal.rule]
+
+
+def _borrowed(snapshot: Snapshot, goals: Sequence[Goal]) -> dict[str, Rule]:
+    refers = any(goal.rule for goal in goals)
+    return {rule.id: rule for rule in rules_in_force(snapshot)} if refers else {}
+
+
+def _with_progress(defined: Goal, stored: Goal | None) -> Goal:
+    if stored is None or stored is defined or defined.status == "dismissed":
+        return defined
+    progress = stored.progress
+    tags = [tag for tag in defined.metadata.tags if not tag.startswith("acis-")]
+    tags += [tag for tag in stored.metadata.tags if tag.startswith("acis-")]
+    return replace(
+        defined,
+        source=replace(defined.source, raised_again=stored.source.raised_again),
+        baseline=stored.baseline if defined.baseline.count is None else defined.baseline,
+        progress=replace(progress, status="pending") if stored.status == "dismissed" else progress,
+        metadata=replace(
+            stored.metadata, related_goals=defined.metadata.related_goals, tags=tuple(tags)
+        ),
+    )
+
+
+def _named(goals: Goals, word: str) -> list[Goal]:
+    if word in goals.by_id:
+        return [goals.by_id[word]]
+    wanted = word.lower().replace("\\", "/").removeprefix("./")
+
+    def names(path: str) -> bool:
+        lower = path.lower()
+        ways = (lower, lower.rpartition("/")[2], lower.rpartition("/")[2].removesuffix(".json"))
+        return any(fnmatchcase(way, wanted) for way in ways) or wanted.endswith(f"/{lower}")
+
+    everything = goals.by_id.values()
+    found = [g for g in everything if fnmatchcase(g.id.lower(), wanted) or names(goals.path(g))]
+    if not found and (broken := next(filter(names, goals.broken), None)):
+        raise Invalid(goals.broken[broken])
+    found = found or [goal for goal in everything if goal.id.lower().startswith(f"{wanted}-")]
+    if not found:
+        raise Invalid(say("goals.unknown", word=word, meant=nearest(word, goals.by_id)))
+    return found
+
+
+def _path(goal: Goal) -> str:
+    return f"{GOALS}/{goal.id}.json"
+
+
+def _filled(fields: dict[str, Any]) -> dict[str, Any]:
+    """Without the keys that say nothing, since people review and edit this file."""
+    kept = {
+        key: _filled(value) if isinstance(value, dict) and key != "detection" else value
+        for key, value in fields.items()
+    }
+    empty: tuple[object, ...] = (None, "", (), {})
+    return {key: value for key, value in kept.items() if value not in empty or key == "rewrite"}
+
+
+class _File:
+    """Equal by path and content, so that a goal is parsed once whichever tree it is in."""
+
+    def __init__(self, path: str, content_id: str, tree: Tree) -> None:
+        self.key = path, content_id
+        self.tree: Tree | None = tree
+
+    def __hash__(self) -> int:
+        return hash(self.key)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _File) and self.key == other.key
+
+
+@lru_cache(maxsize=4096)
+def _parsed(file: _File) -> Goal | Text:
+    path, tree, file.tree = file.key[0], file.tree, None  # the cache must not keep the tree alive
+    try:
+        goal = read_json(path, (tree and tree.read(path, MAX_JSON_BYTES)) or b"", Goal)
+    except Invalid as problem:
+        return problem.text
+    if not (goal.has_instances or goal.detection.command or goal.metrics):
+        return say("goals.nothing_to_measure", id=goal.id, path=path)
+    return goal

@@ -1,0 +1,217 @@
+"""Detectors: RE2 for text, ast-grep for syntax."""
+
+import re
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from core.errors import Invalid
+from core.rules import literals
+from core.rules.rule import Detection
+from core.rules.scope import LANGUAGES, grammars, language_of
+from core.rules.source import Source
+from core.text import say
+
+MAX_DETECTOR_BYTES = 20_000
+Span = tuple[int, int]
+
+_VARIABLE = re.compile(r"(\${1,3})([A-Z][A-Z0-9_]*)")
+_CALL = re.compile(r"[\w$.:>-]+\(.*\)", re.DOTALL)
+# Alone, a call reads as a conversion in Go and as a declaration in C, and then finds nothing.
+_CALL_CONTEXTS = {"go": "func f() { %s }", "c": "void f() { %s; }", "cpp": "void f() { %s; }"}
+# What can stand around a piece of code to make a whole file of it.
+_SURROUNDINGS = ("%s", "%s;", "%s\n", "<?php %s;", "class C { void f() { %s; } }", "a { %s; }")
+_ANY_TEXT_PARSES = ("markdown", "yaml", "html", "bash")
+_ANY_CASE = ("php", "html", "css")  # their keywords match however they are capitalised
+
+
+class Match(Struct, frozen=True):
+    """Offsets count characters of `Source.text`. Lines start at 1."""
+
+    start: int
+    end: int
+    line: int
+    end_line: int
+    variables: Mapping[str, str]  # `A` for `$A` and `$$$A`; a regex's groups by number and name
+    spans: Mapping[str, Span]  # where each variable that matched something is
+
+
+class Detector:
+    needs: list[literals.AnyOf]  # a file in which it fires holds one string of each
+
+    def find(self, source: Source) -> list[Match]:
+        """Every instance, in order. With syntax, one can lie inside another."""
+        matches = []
+        for (start, end), captured in self.scan(source):
+            spans = {
+                name: (source.in_text(span[0]), source.in_text(span[1]))
+                for name, span in captured.items()
+                if span
+            }
+            texts = {name: source.text[first:last] for name, (first, last) in spans.items()}
+            where = source.in_text(start), source.in_text(end)
+            lines = source.line_at(start), source.line_at(max(start, end - 1))
+            matches.append(Match(*where, *lines, dict.fromkeys(captured, "") | texts, spans))
+        return matches
+
+    def may_fire(self, source: Source) -> bool:
+        return not self.narrows(source.path) or all(
+            any(literal in source.plain for literal in need) for need in self.needs
+        )
+
+    def narrows(self, path: str) -> bool:
+        """Whether `needs` holds for this file."""
+        return bool(self.needs)
+
+    def scan(self, source: Source) -> Iterator[tuple[Span, dict[str, Span | None]]]:
+        """Each instance and its variables, as offsets in `source.plain`."""
+        raise NotImplementedError
+
+
+def detector(detection: Detection) -> Detector:
+    """Raises Invalid if the pattern is bad or misses its own example."""
+    return _compiled(detector_key(detection))
+
+
+def detector_key(detection: Detection) -> bytes:
+    """Equal for detections that find the same in the same file."""
+    bare = msgspec.structs.replace(
+        detection,
+        pattern_description="",
+        search_paths=(),
+        exclusions=(),
+        command="",
+        verifiable_metrics=(),
+    )
+    return msgspec.json.encode(bare, order="sorted")
+
+
+@lru_cache(maxsize=1024)
+def _compiled(key: bytes) -> Detector:
+    if len(key) > MAX_DETECTOR_BYTES:
+        raise Invalid(say("rules.detector_too_large", limit=MAX_DETECTOR_BYTES))
+    detection = msgspec.json.decode(key, type=Detection)
+    if not detection.finds_instances:
+        raise Invalid(say("rules.no_pattern"))
+    return _Syntax(detection) if detection.engine == "ast-grep" else _Regex(detection)
+
+
+class _Regex(Detector):
+    def __init__(self, detection: Detection) -> None:
+        import re2
+
+        if detection.rule or detection.constraints:
+            raise Invalid(say("rules.needs_syntax"))
+        pattern = detection.pattern
+        options = re2.Options()
+        options.log_errors = False
+        # As in grep, a match stays on one line, unless the pattern itself speaks of line ends.
+        options.never_nl = not re.search(r"\n|(?<!\\)\\n|\(\?[a-zA-Z]*s", pattern)
+        try:
+            self._regex = re2.compile(f"(?m){pattern}", options)
+        except re2.error as error:
+            cause = error.args[0].decode(errors="replace").replace("(?m)", "")
+            raise Invalid(say("rules.bad_regex", pattern=pattern, cause=cause)) from None
+        if self._regex.search(""):
+            raise Invalid(say("rules.matches_nothing", pattern=pattern))
+        self._groups = {str(n): n for n in range(self._regex.groups + 1)} | self._regex.groupindex
+        self.needs = literals.in_regex(pattern)
+        if detection.example is not None and not self.find(Source("", detection.example)):
+            raise Invalid(say("rules.misses_example", example=detection.example))
+
+    def scan(self, source: Source) -> Iterator[tuple[Span, dict[str, Span | None]]]:
+        for match in self._regex.finditer(source.plain):
+            if match.end() > match.start():
+                spans = {name: match.span(group) for name, group in self._groups.items()}
+                yield match.span(), {name: s if s[0] >= 0 else None for name, s in spans.items()}
+
+
+class _Syntax(Detector):
+    def __init__(self, detection: Detection) -> None:
+        self._detection = detection
+        self._configs: dict[str, Any] = {}
+        self._problems: dict[str, str] = {}
+        named = grammars(detection.language) if detection.language else ()
+        self._fallback = named[0] if named else None
+        typed = [language_of(f".{name.lstrip('*.')}") for name in detection.file_types]
+        stated = [*named, *filter(None, typed)]
+        self._check(stated or [name for name in LANGUAGES if name not in _ANY_TEXT_PARSES])
+        written = msgspec.json.encode([detection.pattern, detection.rule]).decode()
+        self._variables = {name: len(signs) == 3 for signs, name in _VARIABLE.findall(written)}
+        parts = [{"pattern": detection.pattern}, detection.rule]
+        self.needs = literals.in_rule({"all": parts})
+
+    def narrows(self, path: str) -> bool:
+        return bool(self.needs) and (language_of(path) or self._fallback) not in _ANY_CASE
+
+    def scan(self, source: Source) -> Iterator[tuple[Span, dict[str, Span | None]]]:
+        grammar = source.language or self._fallback
+        if grammar is None or not (config := self._config(grammar)):
+            return
+        for node in source.syntax(grammar).find_all(config):
+            captured: dict[str, Span | None] = {}
+            for name, many in self._variables.items():
+                nodes = node.get_multiple_matches(name) if many else [node.get_match(name)]
+                ranges = [one.range() for one in nodes if one]
+                captured[name] = (ranges[0].start.index, ranges[-1].end.index) if ranges else None
+            whole = node.range()
+            yield (whole.start.index, whole.end.index), captured
+
+    def _config(self, grammar: str) -> Any:
+        """None if the pattern means nothing in this grammar."""
+        if grammar not in self._configs:
+            pattern: Any = self._detection.pattern.strip()
+            if grammar in _CALL_CONTEXTS and _CALL.fullmatch(pattern):
+                in_context = _CALL_CONTEXTS[grammar] % pattern
+                pattern = {"context": in_context, "selector": "call_expression"}
+            rule = self._detection.rule
+            if pattern:
+                rule = {"all": [{"pattern": pattern}, rule]} if rule else {"pattern": pattern}
+            config: Any = {"rule": rule, "constraints": self._detection.constraints}
+            try:
+                Source("", "").syntax(grammar).find(config)
+            except Exception as error:  # ast-grep raises this very class for an unknown key
+                causes = re.split(r"\n +\d+: ", str(error).partition("Stack backtrace")[0])
+                self._problems[grammar], config = causes[-1].strip().rstrip("."), None
+            self._configs[grammar] = config
+        return self._configs[grammar]
+
+    def _check(self, candidates: list[str]) -> None:
+        pattern, example = self._detection.pattern, self._detection.example
+        if not any(map(self._config, candidates)):
+            cause = self._problems[candidates[0]]
+            raise Invalid(say("rules.bad_syntax", pattern=pattern, cause=cause))
+        usable = filter(self._config, candidates)
+        if example is not None:
+            if not any(self._fires(grammar, example) for grammar in usable):
+                raise Invalid(say("rules.misses_example", example=example))
+        elif pattern and not any(_is_code(grammar, pattern) for grammar in usable):
+            raise Invalid(say("rules.not_code", pattern=pattern, language=self._fallback))
+
+    def _fires(self, grammar: str, example: str) -> bool:
+        wholes = (around % example for around in (*_SURROUNDINGS, "func f() { %s }"))
+        return any(
+            Source("", whole).syntax(grammar).find(self._config(grammar)) for whole in wholes
+        )
+
+
+def _is_code(grammar: str, pattern: str) -> bool:
+    """ast-grep compiles `f(` without complaint, into a pattern that finds nothing."""
+    samples = (
+        re.sub(r"\$\$?[A-Z_][A-Z0-9_]*", name, re.sub(r"\$\$\$[A-Z0-9_]*", many, pattern))
+        for name in ("x", "X", '"x"')
+        for many in (name, "", "x;")
+    )
+    balanced = all(
+        code.count(opening) == code.count(closing)
+        for code in [re.sub(r"""\\.|"[^"\n]*"|'[^'\n]*'""", "", pattern)]
+        for opening, closing in ("()", "[]", "{}")
+    )
+    return balanced and any(
+        not Source("", around % sample).syntax(grammar).find(kind="ERROR")
+        for sample in samples
+        for around in _SURROUNDINGS
+    )

@@ -1,0 +1,176 @@
+"""Which files a rule looks at: path patterns, languages, tests and mocks."""
+
+import re
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from itertools import groupby
+
+from core.errors import Invalid, nearest
+from core.rules.rule import Rule
+from core.text import say
+
+# Every grammar that ast-grep ships, with its file name endings.
+LANGUAGES = {
+    "python": "py pyi py3 bzl",
+    "javascript": "js jsx mjs cjs",
+    "typescript": "ts mts cts",
+    "tsx": "tsx",
+    "java": "java",
+    "go": "go",
+    "rust": "rs",
+    "ruby": "rb rbw gemspec rake",
+    "c": "c h",
+    "cpp": "cpp cc cxx c++ hpp hh hxx cu ino",
+    "csharp": "cs",
+    "kotlin": "kt kts ktm",
+    "swift": "swift",
+    "scala": "scala sc sbt",
+    "php": "php",
+    "dart": "dart",
+    "elixir": "ex exs",
+    "haskell": "hs",
+    "lua": "lua",
+    "solidity": "sol",
+    "zig": "zig",
+    "bash": "sh bash bats ksh zsh",
+    "nix": "nix",
+    "hcl": "hcl tf tfvars nomad",
+    "css": "css scss",
+    "html": "html htm xhtml",
+    "json": "json",
+    "yaml": "yaml yml",
+    "markdown": "md markdown",
+}
+_BY_SUFFIX = {suffix: name for name, suffixes in LANGUAGES.items() for suffix in suffixes.split()}
+_NICKNAMES = {"c#": "csharp", "golang": "go", "shell": "bash", "terraform": "hcl"}
+_FAMILIES = {"typescript": ("typescript", "tsx"), "tsx": ("tsx", "typescript")}
+
+TESTS = (
+    *("test/", "tests/", "__tests__/", "spec/", "e2e/", "testdata/", "*.Tests/", "androidTest/"),
+    *("test_*", "*_test.*", "*_tests.*", "*_spec.*", "*.test.*", "*.spec.*", "*Test.*", "*Tests.*"),
+    *("conftest.py", "tests.py"),
+)
+MOCKS = ("mock/", "mocks/", "__mocks__/", "*.mock.*", "*.mocks.*", "*_mock.*", "mock_*", "mocks.*")
+# These quote the very code that rules forbid.
+OUR_FILES = ("/docs/reviews/**/*.json", "/docs/manifests/*.json", "/.index/", "/.acis/")
+
+_GLOB_PIECE = re.compile(r"(?:^|(?<=/))\*\*(?:/|$)|\*+|\[[!^]?+\]?+[^\]\[/]*\]|\\.|.", re.DOTALL)
+
+
+def excluded(path: str, patterns: Sequence[str]) -> bool:
+    """Whether `.gitignore` lines cover the path. The last line that matches decides."""
+    return bool(patterns) and _matcher(tuple(patterns))(path)
+
+
+def is_test(path: str) -> bool:
+    return excluded(path, TESTS)
+
+
+def is_mock(path: str) -> bool:
+    return excluded(path, MOCKS)
+
+
+def language_of(path: str) -> str | None:
+    """The grammar for a file."""
+    _, dot, suffix = path.rpartition(".")
+    return _BY_SUFFIX.get(suffix.lower()) if dot else None
+
+
+def grammars(language: str) -> tuple[str, ...]:
+    """The grammars of a language as a person names it, its own first."""
+    word = language.strip().lower()
+    name = word if word in LANGUAGES else _NICKNAMES.get(word) or _BY_SUFFIX.get(word)
+    if name is None:
+        meant = nearest(word, LANGUAGES)
+        raise Invalid(say("rules.unknown_language", language=language, meant=meant))
+    return _FAMILIES.get(name, (name,))
+
+
+class Scope:
+    """`path in scope`. `file_types` says which files, or else `language` does."""
+
+    def __init__(self, rule: Rule, exclude: Sequence[str] = ()) -> None:
+        detection, allowed = rule.detection, rule.exceptions
+        roots = [re.sub(r"^(\./|/)+|^\.$", "", _slashed(path)) for path in detection.search_paths]
+        self.roots = [root.rstrip("/") for root in roots] if all(roots) else []
+        # A folder such as `app/[id]` is meant as it is written, as well as read as a pattern.
+        self._within = tuple(f"/{way}" for root in self.roots for way in (root, _literal(root)))
+        self._types = tuple(map(_file_type, detection.file_types))
+        self._languages = grammars(detection.language) if detection.language else None
+        self._needs_grammar = detection.engine == "ast-grep" and not detection.language
+        self._own = rule.origin.path
+        exempt = OUR_FILES + TESTS * allowed.in_tests + MOCKS * allowed.in_mocks
+        self._outside = (tuple(exclude), tuple(map(_slashed, detection.exclusions)), exempt)
+        for patterns in (self._within, self._types, *self._outside):
+            excluded("", patterns)  # a bad pattern is refused here, not at some later file
+
+    def __contains__(self, path: str) -> bool:
+        language = language_of(path)
+        if self._types:
+            kind = excluded(path, self._types)
+        else:
+            kind = self._languages is None or language in self._languages
+        return (
+            kind
+            and (language is not None or not self._needs_grammar)
+            and (not self._within or excluded(path, self._within))
+            and not any(excluded(path, patterns) for patterns in self._outside)
+            and path != self._own
+        )
+
+
+def _slashed(path: str) -> str:
+    return re.sub(r"\\(?=\w|$)", "/", path.strip())
+
+
+def _literal(path: str) -> str:
+    return re.sub(r"[\[\]*?{}\\]", r"\\\g<0>", path)
+
+
+def _file_type(written: str) -> str:
+    """`*.py`, `.py` and `py` all mean the same, and `Makefile` is a whole name."""
+    word = written.strip()
+    return f"{{{word},*.{word.lstrip('.')}}}" if re.fullmatch(r"\.?[\w+.]+", word) else word
+
+
+@lru_cache(maxsize=2048)
+def _matcher(patterns: tuple[str, ...]) -> Callable[[str], bool]:
+    # pathspec takes 30 ms to import, and knows no `{a,b}`.
+    import re2
+
+    options = re2.Options()
+    options.log_errors, options.dot_nl, options.never_capture = False, True, True
+    lines = [line for line in map(str.strip, patterns) if line and not line.startswith("#")]
+    runs = []
+    for negated, run in groupby(reversed(lines), key=lambda line: line.startswith("!")):
+        globs = [line.removeprefix("!") for line in run]
+        try:
+            runs.append((re2.compile("|".join(map(_regex, globs)).encode(), options), not negated))
+        except re2.error:
+            raise Invalid(say("rules.bad_glob", globs=", ".join(globs))) from None
+
+    def matches(path: str) -> bool:
+        name = path.encode(errors="replace")
+        return next((verdict for regex, verdict in runs if regex.fullmatch(name)), False)
+
+    return matches
+
+
+def _regex(glob: str) -> str:
+    glob = re.sub(r"^\./", "/", glob)
+    anywhere = "" if "/" in glob.rstrip("/") else "(.*/)?"
+    below = "/.*" if glob.endswith("/") else "(/.*)?"
+    signs = {"**/": "(.*/)?", "**": ".*", "?": "[^/]"}
+    if re.search(r"\{[^{}]*,[^{}]*\}", glob):
+        signs |= {"{": "(", ",": "|", "}": ")"}
+
+    def translate(piece: str) -> str:
+        if piece in signs:
+            return signs[piece]
+        if piece.startswith("*"):
+            return "[^/]*"
+        if piece.startswith("[") and len(piece) > 2:
+            return re.sub(r"^\[[!^]", "[^/", piece)
+        return piece[-1] if piece[-1].isalnum() else rf"\x{{{ord(piece[-1]):x}}}"
+
+    return f"{anywhere}({''.join(map(translate, _GLOB_PIECE.findall(glob.strip('/'))))}){below}"

@@ -1,0 +1,94 @@
+"""One file as detectors see it, decoded and parsed once however many rules look."""
+
+import re
+from bisect import bisect_left, bisect_right
+from functools import cache, cached_property
+from itertools import accumulate
+from typing import TYPE_CHECKING
+
+from core.rules.scope import language_of
+
+if TYPE_CHECKING:
+    from ast_grep_py import SgNode
+
+_COMMENT_KINDS = ("comment", "line_comment", "block_comment", "multiline_comment")
+_COMMENT_SIGN = re.compile(r"(?:^|\s)(?:#|//|/\*|--\s|<!--)")
+
+
+class Source:
+    """`text` is the file as it is: `text.encode("utf-8", "surrogateescape")` gives its bytes back.
+
+    Detectors read `plain`, which has no BOM, no CRLF and no stray bytes.
+    """
+
+    def __init__(self, path: str, content: bytes | str) -> None:
+        self.path = path
+        self.language = language_of(path)
+        if isinstance(content, bytes):
+            content = content.decode("utf-8", "surrogateescape")
+        self.text = content
+        self.plain = self.text.removeprefix("\ufeff").replace("\r\n", "\n")
+        if not self.plain.isascii():
+            self.plain = re.sub("[\ud800-\udfff]", "\ufffd", self.plain)
+        self._trees: dict[str, SgNode] = {}
+
+    def syntax(self, grammar: str) -> "SgNode":
+        from ast_grep_py import SgRoot
+
+        if grammar not in self._trees:
+            self._trees[grammar] = SgRoot(self.plain, grammar).root()
+        return self._trees[grammar]
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return self.plain.split("\n")
+
+    def line_at(self, offset: int) -> int:
+        """The line, from 1, of an offset in `plain`."""
+        return bisect_right(self._line_starts, offset)
+
+    def in_text(self, offset: int) -> int:
+        """The offset in `text` of an offset in `plain`."""
+        return offset + self.text.startswith("\ufeff") + bisect_left(self._crlfs, offset)
+
+    def in_comment(self, offset: int) -> bool:
+        """Whether an offset in `plain` is in a comment."""
+        starts, ends = self._comments
+        before = bisect_right(starts, offset)
+        return before > 0 and offset < ends[before - 1]
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *accumulate(len(line) + 1 for line in self.lines)]
+
+    @cached_property
+    def _crlfs(self) -> list[int]:
+        ends = re.finditer("\r\n", self.text.removeprefix("\ufeff"))
+        return [end.start() - earlier for earlier, end in enumerate(ends)]
+
+    @cached_property
+    def _comments(self) -> tuple[list[int], list[int]]:
+        if self.language and (kinds := _comment_kinds(self.language)):
+            nodes = self.syntax(self.language).find_all(any=[{"kind": kind} for kind in kinds])
+            spans = [(node.range().start.index, node.range().end.index) for node in nodes]
+        else:
+            spans = [
+                (start + sign.start(), start + len(line))
+                for start, line in zip(self._line_starts, self.lines, strict=False)
+                if (sign := _COMMENT_SIGN.search(line))
+            ]
+        return [start for start, _ in spans], list(accumulate((end for _, end in spans), max))
+
+
+@cache
+def _comment_kinds(grammar: str) -> list[str]:
+    empty = Source("", "").syntax(grammar)
+
+    def known(kind: str) -> bool:
+        try:
+            empty.find(kind=kind)
+        except RuntimeError:
+            return False
+        return True
+
+    return list(filter(known, _COMMENT_KINDS))
