@@ -32,7 +32,7 @@ def _place(pull: Pull, commit: str, asked: Json) -> Json:
     side, line, start = asked.get("side", "RIGHT"), asked.get("line"), asked.get("start_line")
     whole_file = asked.get("subject_type") == "file"
     hunk, position = ("", 1) if whole_file else _hunk_up_to(patch, side, asked["line"])
-    start_side = start and asked.get("start_side", side)
+    start_side = asked.get("start_side", side)
     if start:
         opening, start_position = _hunk_up_to(patch, start_side, start)
         if start_position >= position or not hunk.startswith(opening):
@@ -41,7 +41,7 @@ def _place(pull: Pull, commit: str, asked: Json) -> Json:
         "path": asked["path"],
         "diff_hunk": hunk,
         "side": side,
-        "start_side": start_side,
+        "start_side": start and start_side,
         **dict.fromkeys(["commit_id", "original_commit_id"], commit),
         **dict.fromkeys(["position", "original_position"], position),
         **dict.fromkeys(["line", "original_line"], line or 1),
