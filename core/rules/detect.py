@@ -42,10 +42,12 @@ class Match(Struct, frozen=True):
 class Detector:
     needs: list[literals.AnyOf]  # a file in which it fires holds one string of each
 
-    def find(self, source: Source) -> list[Match]:
+    def find(self, source: Source, comments: bool = True) -> list[Match]:
         """Every instance, in order. With syntax, one can lie inside another."""
         matches = []
         for (start, end), captured in self.scan(source):
+            if not comments and source.in_comment(start):
+                continue
             spans = {
                 name: (source.in_text(span[0]), source.in_text(span[1]))
                 for name, span in captured.items()

@@ -9,13 +9,13 @@ from msgspec import Struct
 
 from core.config import Config
 from core.errors import Invalid
-from core.rules.detect import detector, detector_key
+from core.rules.detect import Match, detector, detector_key
 from core.rules.literals import rarest
 from core.rules.rule import Instance, Rule
 from core.rules.scope import Scope, excluded
 from core.rules.source import Source
 from core.text import Text, say
-from core.tree import TooLarge, Tree, content_id
+from core.tree import Overlay, TooLarge, Tree, content_id
 
 MAX_PARSED_CHARACTERS = 5_000_000
 CACHE_BYTES = 40_000_000
@@ -61,6 +61,15 @@ def measure(
         for tally in wanted[path]:
             tally.add(file)
     return [tally.measurement() for tally in tallies]
+
+
+def counted_matches(rule: Rule, source: Source, config: Config) -> list[Match]:
+    """The matches in one file that count as instances, and so are the ones to rewrite."""
+    file = Overlay({source.path: source.text.encode("utf-8", "surrogateescape")})
+    [measured] = measure([rule], file, config, [source.path])
+    lines = {(instance.line, instance.end_line) for instance in measured.instances}
+    matches = detector(rule.detection).find(source, not rule.exceptions.in_comments)
+    return [match for match in matches if (match.line, match.end_line) in lines]
 
 
 def rule_problem(rule: Rule, tree: Tree, config: Config) -> Text | None:
