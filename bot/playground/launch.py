@@ -2,7 +2,11 @@
 
 import json
 import os
+import re
+import shutil
 import signal
+import subprocess
+import sys
 import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -15,7 +19,7 @@ from .github.hub import GitHub
 from .github.model import Json, Repository
 from .github.server import serving
 from .github.store import Files, GitError
-from .process import Bot
+from .process import Bot, Stalled
 from .views import ADMIN, Repo
 
 ROLES = {ADMIN: "admin", "alice": "write", "bob": "write", "stranger": "none"}
@@ -98,11 +102,19 @@ def _clone(repo: Repository, source: Path) -> bool:
     return True
 
 
+def _require_git() -> None:
+    said = subprocess.getoutput("git --version") if shutil.which("git") else "no git"
+    if [int(number) for number in re.findall(r"\d+", said)[:2]] < [2, 38]:
+        print(f"The playground needs git 2.38 or later, and found {said}.", file=sys.stderr)
+        raise SystemExit(2)
+
+
 @contextmanager
 def playground(
     env: Mapping[str, str] | None = None, *, servers: int = 1, workers: int = 0
 ) -> Iterator[Playground]:
     """With `servers=0` the stand-in runs alone, until `bot.start()`."""
+    _require_git()
     with (
         tempfile.TemporaryDirectory(prefix="acis-playground-", ignore_cleanup_errors=True) as root,
         serving(Path(root), manifest()) as github,
@@ -126,28 +138,35 @@ def run(repo: Path, info: Path) -> None:
 
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, interrupt)
-    info.parent.mkdir(parents=True, exist_ok=True)
-    info.unlink(missing_ok=True)
     models = {k: v for k, v in os.environ.items() if k.startswith("ACIS_") and "MODEL" in k}
-    with suppress(KeyboardInterrupt), playground(models) as ground:
-        github, bot = ground.github, ground.bot
-        bot.patience = 600
-        served = ground.new_repo(repo, name="project")
-        facts = {
-            "api": github.url,
-            "git": served.git_url,
-            "repo": served.full_name,
-            "webhook": f"{bot.url}/webhook",
-            "secret": github.webhooks.secret,
-            "tokens": {login: github.token(login) for login in ROLES},
-        }
-        unfinished = info.with_name(f".{info.name}.new")
-        unfinished.write_text(json.dumps(facts, indent=2) + "\n")
-        unfinished.replace(info)
-        print(f"Serving {served.git_url}. Tokens are in {info}; the log is {bot.log_path}.")
+    try:
+        info.parent.mkdir(parents=True, exist_ok=True)
+        info.unlink(missing_ok=True)
+        with suppress(KeyboardInterrupt), playground(models) as ground:
+            _serve(ground, repo, info)
+    except (GitError, OSError, Stalled) as error:
+        print(f"The playground stopped. {error}", file=sys.stderr)
+        raise SystemExit(2) from None
+
+
+def _serve(ground: Playground, source: Path, info: Path) -> None:
+    github, bot = ground.github, ground.bot
+    bot.patience = float("inf")
+    repo = ground.new_repo(source, name="project")
+    facts = {
+        "api": github.url,
+        "git": repo.git_url,
+        "repo": repo.full_name,
+        "webhook": f"{bot.url}/webhook",
+        "secret": github.webhooks.secret,
+        "tokens": {login: github.token(login) for login in ROLES},
+    }
+    unfinished = info.with_name(f".{info.name}.new")
+    unfinished.write_text(json.dumps(facts, indent=2) + "\n")
+    unfinished.replace(info)
+    try:
+        print(f"Serving {repo.git_url}. Tokens are in {info}; the bot's log is {bot.log_path}.")
         print("Press Ctrl-C to stop.", flush=True)
-        try:
-            bot.patience = float("inf")
-            bot.wait_until(lambda: False, "keep running")
-        finally:
-            info.unlink(missing_ok=True)
+        bot.wait_until(lambda: False, "keep running")
+    finally:
+        info.unlink(missing_ok=True)

@@ -22,6 +22,11 @@ def description():
     account = document["components"]["schemas"]["installation"]["properties"]["account"]
     if "allOf" in account:
         account["anyOf"] = account.pop("allOf")
+    # Its list of the events that an App can subscribe to is older than `merge_group`.
+    for name in ("completed", "rerequested"):
+        event = document["components"]["schemas"][f"webhook-check-suite-{name}"]
+        app = event["properties"]["check_suite"]["properties"]["app"]
+        app["properties"]["events"]["items"].pop("enum", None)
     return document
 
 
@@ -155,3 +160,20 @@ def _problems(exchange):
 
 def violations(exchange):
     return [f"{exchange.method} {exchange.path}: {problem}" for problem in _problems(exchange)]
+
+
+@cache
+def _event_validator(name):
+    body = description()["x-webhooks"][name.replace("_", "-")]["post"]["requestBody"]
+    return Draft4Validator(json_schema(_body_schema(body)))
+
+
+def payload_violations(delivery):
+    action = "sample.collected" if delivery.event == "repository_dispatch" else None
+    name = "-".join(filter(None, [delivery.event, action or delivery.payload.get("action")]))
+    outline = (name, _outline(delivery.payload))
+    if outline not in _valid_answers:
+        if mismatch := _mismatch(_event_validator(name), delivery.payload):
+            return [f"{name}: {mismatch}"]
+        _valid_answers.add(outline)
+    return []

@@ -4,6 +4,7 @@ import jwt
 import pytest
 
 from bot.playground.launch import playground
+from tests.harness.contract import payload_violations
 
 
 @pytest.fixture(scope="session")
@@ -15,7 +16,10 @@ def stand_in_alone():
 @pytest.fixture
 def ground(stand_in_alone, watch):
     stand_in_alone.bot.http.headers["X-GitHub-Api-Version"] = "2022-11-28"
-    return watch(stand_in_alone)
+    sent = []
+    with stand_in_alone.github.webhooks.tampered(lambda it: sent.append(it) or [it]):
+        yield watch(stand_in_alone)
+    assert [violation for it in sent for violation in payload_violations(it)] == []
 
 
 @pytest.fixture

@@ -131,6 +131,9 @@ def test_check_runs(repo, as_app, bob, events):
     bob.reruns(pull, "gate")
 
     assert events() == ["check_run.completed", "check_suite.completed", "check_run.rerequested"]
+    bob.calls(repo, "POST", f"check-suites/{as_app('GET', run)['check_suite']['id']}/rerequest")
+    repo.tend()
+    assert events() == ["check_suite.rerequested", "repository_dispatch.acis-tend"]
     assert len(as_app("GET", f"{run}/annotations?per_page=100")) == 60
     as_app("POST", "check-runs", new)
     ci_reports(pull)

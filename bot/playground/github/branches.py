@@ -36,17 +36,8 @@ def _moved(repo: Repository, moves: dict[str, str | None], pusher: User) -> None
 
 def _send_push(repo: Repository, ref: str, old: str | None, new: str | None, pusher: User) -> None:
     def brief(commit: Commit) -> Json:
-        author = {"name": commit.author.name, "email": commit.author.email}
-        return {
-            "id": commit.sha,
-            "tree_id": commit.tree,
-            "message": commit.message,
-            "author": author,
-            "committer": author,
-            "timestamp": commit.date,
-            "distinct": True,
-            "url": f"{repo.html_url}/commit/{commit.sha}",
-        }
+        url = f"{repo.html_url}/commit/{commit.sha}"
+        return shapes.event_commit(commit) | {"distinct": True, "url": url}
 
     known = [old] if old else [sha for other, sha in repo.refs.items() if other != ref]
     commits = repo.store.log("-2048", new, "--not", *known) if new else []
@@ -180,19 +171,13 @@ def enqueue(pull: Pull, by: User) -> None:
 
 
 def _group_shape(group: MergeGroup) -> Json:
-    repo = group.pull.repo
-    head = shapes.commit(repo, repo.compare(group.base_sha, group.head_sha).commits[-1])["commit"]
+    head = group.pull.repo.compare(group.base_sha, group.head_sha).commits[-1]
     return {
         "head_sha": group.head_sha,
         "head_ref": group.ref,
         "base_sha": group.base_sha,
         "base_ref": f"refs/heads/{group.pull.base_ref}",
-        "head_commit": {
-            "id": group.head_sha,
-            "tree_id": head["tree"]["sha"],
-            "timestamp": now(),
-            **{name: head[name] for name in ("message", "author", "committer")},
-        },
+        "head_commit": shapes.event_commit(head),
     }
 
 

@@ -8,6 +8,7 @@ from graphql import GraphQLError
 
 from . import shapes
 from .model import Comment, Json, Labeling, Pull, Repository, Review, ReviewComment, Thread, User
+from .routing import found
 from .store import Commit, Identity
 
 T = TypeVar("T")
@@ -50,9 +51,9 @@ def git_actor(repo: Repository, who: Identity) -> Json:
     return {"name": who.name, "email": who.email, "user": user and {"login": user.login}}
 
 
-def commit(repo: Repository, sha: str, known: Commit | None = None) -> Json:
+def commit(repo: Repository, sha: str) -> Json:
     def read() -> Commit:
-        return known or repo.store.log("-1", sha)[0]
+        return found(repo.store.find(sha))
 
     return {
         "__typename": "Commit",
@@ -158,7 +159,7 @@ def thread(it: Thread) -> Json:
 
 def _pull_fields(it: Pull) -> Json:
     def commits(_: object, **asked: Any) -> Json:
-        return page(it.diff.commits[:250], lambda c: {"commit": commit(repo, c.sha, c)}, **asked)
+        return page(it.diff.commits[:250], lambda c: {"commit": commit(repo, c.sha)}, **asked)
 
     repo = it.repo
     verdicts = {
@@ -211,7 +212,7 @@ def repository(repo: Repository) -> Json:
 
     def git_object(_: object, oid: str = "", expression: str = "") -> Json | None:
         it = repo.store.find(oid or expression)
-        return commit(repo, it.sha, it) if it else None
+        return commit(repo, it.sha) if it else None
 
     return {
         "id": repo.node_id,

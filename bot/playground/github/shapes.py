@@ -33,6 +33,7 @@ REPOSITORY_CONSTANTS = [
     (0, "forks forks_count network_count open_issues open_issues_count size stargazers_count"),
     (0, "subscribers_count watchers watchers_count"),
 ]
+REACTIONS = "+1 -1 confused eyes heart hooray laugh rocket total_count"
 PULL_LINKS = "comments commits diff issue patch review_comment review_comments statuses"
 
 
@@ -118,6 +119,8 @@ def repository(repo: Repository) -> Json:
         "updated_at": repo.pushed_at,
         "pushed_at": repo.pushed_at,
         "owner": user(repo.owner),
+        "visibility": "private" if repo.private else "public",
+        "topics": [],
         "fork": repo.parent is not None,
         "default_branch": repo.default_branch,
     }
@@ -155,6 +158,7 @@ def authored(repo: Repository, it: Thread | Comment) -> Json:
         "html_url": html_url(it),
         "created_at": it.created_at,
         "updated_at": it.updated_at,
+        "reactions": dict.fromkeys(REACTIONS.split(), 0) | {"url": f"{SITE}/reactions"},
         "author_association": "COLLABORATOR" if repo.allows(it.user, "triage") else "NONE",
     }
 
@@ -170,6 +174,7 @@ def thread(it: Thread) -> Json:
         "assignees": assignees,
         "assignee": next(iter(assignees), None),
         "locked": False,
+        "active_lock_reason": None,
         "milestone": None,
         "comments": len(it.comments),
         "labels": [label(it.repo, each) for each in it.labels],
@@ -260,6 +265,12 @@ def commit(repo: Repository, it: Commit) -> Json:
             "url": pointer(it.sha)["url"],
         },
     }
+
+
+def event_commit(it: Commit) -> Json:
+    author = {"name": it.author.name, "email": it.author.email}
+    named = {"id": it.sha, "tree_id": it.tree, "message": it.message, "timestamp": it.date}
+    return named | {"author": author, "committer": author}
 
 
 def comment(it: Comment) -> Json:

@@ -86,6 +86,7 @@ auto = false
 class Store:
     def __init__(self, path: Path, branch: str = "main", objects_of: "Store | None" = None) -> None:
         self.path = path
+        self.commits: dict[str, Commit] = {}  # those seen so far, which saves a process each
         (path / "refs").mkdir(parents=True)
         if objects_of:  # as a fork shares its parent's objects on GitHub
             (path / "objects").symlink_to(objects_of.path / "objects")
@@ -128,12 +129,16 @@ class Store:
         layout = "--format=%H%n%T%n%P%n%an%n%ae%n%aI%n%B"
         entries = self.text("log", "-z", "--reverse", "--topo-order", layout, *revisions, "--")
         rows = (entry.split("\n", 6) for entry in entries.split("\0") if entry)
-        return [
+        commits = [
             Commit(sha, tree, parents.split(), Identity(name, email), date, message.rstrip("\n"))
             for sha, tree, parents, name, email, date, message in rows
         ]
+        self.commits |= {commit.sha: commit for commit in commits}
+        return commits
 
     def find(self, revision: str) -> Commit | None:
+        if known := self.commits.get(revision):
+            return known
         try:
             return next(iter(self.log("-1", "--end-of-options", revision)), None)
         except GitError:

@@ -56,6 +56,24 @@ def _tell(repo: Repository, action: str, run: CheckRun, sender: User) -> None:
     emit(repo, "check_run", sender, action=action, check_run=shapes.check_run(repo, run))
 
 
+def _tell_suite(call: Call, action: str, run: CheckRun, conclusion: str | None) -> None:
+    repo, sha = call.repo, run.fields["head_sha"]
+    suite = {
+        **shapes.check_suite(repo, run),
+        **shapes.links(f"{repo.url}/check-suites/{run.suite}", "check_runs"),
+        "node_id": f"CheckSuite_{run.suite}",
+        "status": "completed" if conclusion else "queued",
+        "conclusion": conclusion,
+        "before": None,
+        "after": sha,
+        "head_commit": shapes.event_commit(commit_at(repo, sha)),
+        "latest_check_runs_count": sum(it.suite == run.suite for it in repo.check_runs),
+        "created_at": run.created_at,
+        "updated_at": now(),
+    }
+    emit(repo, "check_suite", call.user, action=action, check_suite=suite)
+
+
 def _tell_if_completed(call: Call, run: CheckRun) -> Json:
     repo = call.repo
     if call.body.get("conclusion"):
@@ -64,8 +82,7 @@ def _tell_if_completed(call: Call, run: CheckRun) -> Json:
         results = {it.fields["conclusion"] for it in latest.values()}
         if None not in results:
             verdict = "success" if results <= {"success", "neutral", "skipped"} else "failure"
-            suite = shapes.check_suite(repo, run) | {"status": "completed", "conclusion": verdict}
-            emit(repo, "check_suite", call.user, action="completed", check_suite=suite)
+            _tell_suite(call, "completed", run, verdict)
     return shapes.check_run(repo, run)
 
 
@@ -114,8 +131,7 @@ def rerequest_suite(call: Call) -> Json:
     runs = [run for run in call.repo.check_runs if run.suite == int(call.args["check_suite_id"])]
     if not runs:
         raise Refusal(404, "Not Found")
-    suite = shapes.check_suite(call.repo, runs[0]) | {"status": "queued", "conclusion": None}
-    emit(call.repo, "check_suite", call.user, action="rerequested", check_suite=suite)
+    _tell_suite(call, "rerequested", runs[0], None)
     return {}
 
 

@@ -29,10 +29,11 @@ def _place(pull: Pull, commit: str, asked: Json) -> Json:
     patch = next((change.patch for change in changes if change.path == asked["path"]), None)
     if patch is None:
         raise invalid("pull_request_review_thread.path is not part of the diff")
-    side, line, start = asked.get("side", "RIGHT"), asked.get("line"), asked.get("start_line")
+    side: str = asked.get("side", "RIGHT")
+    line, start = asked.get("line"), asked.get("start_line")
     whole_file = asked.get("subject_type") == "file"
     hunk, position = ("", 1) if whole_file else _hunk_up_to(patch, side, asked["line"])
-    start_side = asked.get("start_side", side)
+    start_side = asked.get("start_side") or side
     if start:
         opening, start_position = _hunk_up_to(patch, start_side, start)
         if start_position >= position or not hunk.startswith(opening):
