@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from datetime import datetime
+from inspect import cleandoc
 from typing import Any, Literal
 
 import click
@@ -53,7 +54,7 @@ class Command(Struct, frozen=True):
 
     @property
     def help(self) -> str:
-        return self.run.__doc__ or ""
+        return cleandoc(self.run.__doc__ or "")
 
     @property
     def summary(self) -> str:

@@ -59,6 +59,7 @@ class Pull(Struct, frozen=True, kw_only=True):
     fork: bool = False
     ours: bool = False  # this bot opened it
     authors: frozenset[str]  # who opened it, wrote or co-wrote a commit, or had a bot open it
+    twins: Sequence[int] = ()  # the other open pull requests at the same commit
     merged_at: datetime | None = None
     merged_by: str | None = None
     reviews: Sequence[Review] = ()
@@ -76,6 +77,7 @@ class Thread(Struct, frozen=True, kw_only=True):
     labels: frozenset[str] = frozenset()
     labellings: Sequence[Labelling] = ()
     comments: Sequence[Comment] = ()
+    silenced: datetime | None = None  # when someone last deleted a comment of this bot
     pull: Pull | None = None
 
     @property

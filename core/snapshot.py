@@ -7,6 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from core.config import Config
+from core.config.section import Mode
 from core.errors import Refusal
 from core.facts import Facts, Pull, Thread
 from core.ledger import HEADER, Header, Ledger
@@ -30,6 +31,7 @@ class Snapshot(Struct, frozen=True, kw_only=True):
     now: datetime
     thread: Thread | None = None
     change: Change | None = None
+    began: datetime | None = None  # when a ledger that has yet to be made will begin
     config_problem: Refusal | None = None  # `config` then holds the defaults
     ledger_problem: Refusal | None = None  # it cannot be written
 
@@ -39,7 +41,14 @@ class Snapshot(Struct, frozen=True, kw_only=True):
 
     @property
     def header(self) -> Header:
-        return self.ledger.load(HEADER, Header) or Header(began=self.now)
+        return self.ledger.load(HEADER, Header) or Header(began=self.began or self.now)
+
+    def mode(self, half: str | None) -> Mode:
+        if half is None:
+            return "on"
+        mode: Mode = getattr(self.config, half).mode
+        paused = mode == "on" and not self.facts.local and self.header.paused_by
+        return "observe" if paused else mode
 
     def after(self, plan: Plan) -> "Snapshot":
         """As it will be once the plan's ledger writes are made."""

@@ -8,6 +8,7 @@ from core.plan import Job, Plan
 from core.snapshot import Snapshot, Step
 from core.text import Text
 from tasks.adapters.git import Repository
+from tasks.equipment import Equipment
 
 
 class Host(Facts, Protocol):
@@ -15,6 +16,9 @@ class Host(Facts, Protocol):
 
     @property
     def git(self) -> Repository: ...
+
+    @property
+    def equipment(self) -> Equipment: ...
 
     @property
     def main(self) -> str:
@@ -29,8 +33,12 @@ class Host(Facts, Protocol):
         A lost race calls `step` again on a new snapshot, so slow work belongs outside it.
         """
 
-    def move_branch(self, branch: str, commit: str, expected: str | None) -> None:
-        """Points the bot's own branch at `commit`, unless it has moved from `expected`."""
+    def move_branch(self, branch: str, commit: str, expected: str | None) -> str:
+        """Points the bot's own branch at `commit`, and gives its new head.
+
+        That is another commit where GitHub has to sign it. If the branch has moved from `expected`
+        it raises Unavailable, and if a rule forbids the push, a Refusal.
+        """
 
     def queue(self, jobs: Iterable[Job]) -> None:
         """Has these run after this one."""

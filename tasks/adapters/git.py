@@ -69,6 +69,8 @@ class Repository:
         return self.run(*args, stdin=stdin, allow=allow).split("\0")[:-1]
 
     def resolve(self, revision: str) -> str | None:
+        if "\n" in revision:
+            return None
         try:
             return os.fsdecode(self._git.get_object_header(f"{revision}^{{commit}}")[0])
         except ValueError:
@@ -98,6 +100,16 @@ class Repository:
         base = self.merge_base(target, head) or self.run("mktree").strip()
         paths = self.entries("diff-tree", "-rz", "--name-only", "--no-renames", base, head)
         return Change(self.tree(base), self.tree(head), frozenset(paths), head)
+
+    def touched(self, target: str, head: str) -> bool:
+        """Whether anyone but the bot made one of the commits that `head` adds to `target`."""
+        rows = self.run("log", "--format=%ae %ce", f"{target}..{head}").splitlines()
+        ours = self.identity.email
+        # A commit made through the API has GitHub as its committer, and its own spelling of us.
+        return any(
+            not author.endswith(ours) or not (committer == ours or committer.startswith("noreply@"))
+            for author, _, committer in (row.partition(" ") for row in rows)
+        )
 
     def commit(self, parent: str | None, files: Mapping[str, bytes | None], message: str) -> str:
         """A new commit that no ref points at yet. A file keeps its mode."""

@@ -1,0 +1,104 @@
+"""Running a thread's commands: each one once, by those who may, and always with an ending."""
+
+import logging
+from collections import Counter
+
+from core.commands import COMMANDS, Command, Request
+from core.errors import Refusal, Unavailable, nearest
+from core.facts import Access, Thread
+from core.general import help_text
+from core.outbox import outbox_of, posted_keys
+from core.plan import Notify, Plan, Say
+from core.requests import MAX_COMMANDS_PER_COMMENT, requests_in
+from core.snapshot import Snapshot
+from core.text import Text, joined, say
+
+MAX_ANSWERS_TO_AN_OUTSIDER = 5  # on one thread
+log = logging.getLogger("acis")
+
+
+def run_requests(snapshot: Snapshot, thread: Thread) -> tuple[Plan, Plan]:
+    """What the waiting commands do and answer, and apart from that, the replies not to store."""
+    began = snapshot.header.began
+    done = posted_keys(thread) | outbox_of(snapshot, thread.number).messages.keys()
+    plans, replies = [], []
+    asked = Counter[str]()
+    for request in requests_in(thread):
+        asked[request.actor] += 1
+        if request.at < began or request.cause in done or _ignored(snapshot, request):
+            continue
+        if reply := _reply_without_running(snapshot, request):
+            outsider = snapshot.facts.access(request.actor) < Access.WRITE
+            robot = request.actor.endswith("[bot]") and request.trigger == "comment"
+            if not outsider or not (robot or asked[request.actor] > MAX_ANSWERS_TO_AN_OUTSIDER):
+                replies.append(_answer(request, reply))
+        else:
+            plans.append(_outcome(snapshot, request))
+            snapshot = snapshot.after(plans[-1])
+    return Plan(*plans), Plan(*replies)
+
+
+def _ignored(snapshot: Snapshot, request: Request) -> bool:
+    """With its half off, `/approve` may well be meant for another bot."""
+    command = COMMANDS.get(request.command)
+    unaddressed = command and (command.bare or request.trigger == "label")
+    off = command and unaddressed and snapshot.mode(command.half) == "off"
+    return bool(off) or _place_in_comment(request) > MAX_COMMANDS_PER_COMMENT + 1
+
+
+def _reply_without_running(snapshot: Snapshot, request: Request) -> Text | None:
+    command = COMMANDS.get(request.command)
+    if command is None:
+        typed = [name for name, known in COMMANDS.items() if "comment" in known.doors]
+        meant = COMMANDS.get(nearest(request.command, typed) or "")
+        return say("engine.unknown_command", name=request.command[:50], meant=meant)
+    if "comment" not in command.doors:
+        return say("engine.only_in_cli", name=command.name)
+    if request.comment and request.comment.edited:
+        return say("engine.edited", command=command)
+    if _place_in_comment(request) > MAX_COMMANDS_PER_COMMENT:
+        return say("engine.too_many_commands", limit=MAX_COMMANDS_PER_COMMENT)
+    if command.name == "help":
+        return help_text(" ".join(request.words))
+    if not _permitted(snapshot, command, request):
+        return say("engine.not_permitted", command=command, request=request)
+    if problem := snapshot.config_problem or snapshot.ledger_problem:
+        return say("engine.not_run", cause=problem.text)
+    if (mode := snapshot.mode(command.half)) != "on":
+        return say("engine.not_on", mode=mode, half=command.half, by=snapshot.header.paused_by)
+    return None
+
+
+def _permitted(snapshot: Snapshot, command: Command, request: Request) -> bool:
+    if snapshot.facts.access(request.actor) >= command.who:
+        return True
+    try:
+        return bool(command.also and command.also(snapshot, request))
+    except Refusal:
+        return False
+
+
+def _outcome(snapshot: Snapshot, request: Request) -> Plan:
+    command = COMMANDS[request.command]
+    try:
+        plan = command.run(snapshot, request, **command.parse(request.words))
+    except Refusal as refusal:
+        return Plan(_answer(request, refusal.text))
+    except Unavailable:
+        raise
+    except Exception:
+        log.exception("%s failed", command.spelling)
+        return Plan(_answer(request, say("engine.command_crashed", command=command)))
+    # A label that stays on is its own answer.
+    said = [] if request.trigger == "label" else [said.text for said in plan.all(Say)]
+    return Plan(Notify(request.cause, joined(said), None, request.reply_to), plan.without(Say))
+
+
+def _answer(request: Request, text: Text) -> Notify:
+    if request.trigger == "label":
+        text = say("engine.label_refused", request=request, cause=text)
+    return Notify(request.cause, text, None, request.reply_to)
+
+
+def _place_in_comment(request: Request) -> int:
+    return int(request.cause.partition(".")[2] or 1) if request.comment else 1

@@ -1,0 +1,185 @@
+"""A local checkout as a Host. It uses no network."""
+
+import getpass
+import os
+import sys
+from collections import deque
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from datetime import UTC, datetime
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import click
+from filelock import FileLock
+from git import GitCommandError
+
+from core.config import Config, read_config, read_toml
+from core.errors import Invalid, Refusal, Unavailable
+from core.facts import Access, PostedCheck, Proposal, Thread
+from core.ledger import Ledger
+from core.plan import Job, Plan, Propose, Say
+from core.snapshot import Snapshot, Step
+from core.text import Text, say
+from core.tree import Change, Overlay, Tree
+from tasks.adapters.git import Repository, WorkingTree, inside
+from tasks.equipment import Equipment
+
+LOCAL_CONFIG = "acis.local.toml"
+
+
+class Checkout:
+    local = True
+
+    def __init__(
+        self,
+        folder: Path,
+        equipment: Equipment,
+        *,
+        show: Callable[[Say], None],
+        progress: Callable[[Text], None],
+        settings: Mapping[str, Any] | None = None,
+        base: str | None = None,
+        now: datetime | None = None,
+    ) -> None:
+        try:
+            found = Repository(folder).run("rev-parse", "--show-toplevel", "--absolute-git-dir")
+        except GitCommandError:
+            raise Invalid(say("engine.not_a_checkout")) from None
+        root, self.git_dir = map(Path, found.splitlines())
+        self.git = Repository(root)
+        self.equipment = equipment
+        self.jobs: deque[Job] = deque()
+        self.written: list[str] = []
+        self._show, self._progress = show, progress
+        self._settings, self._base, self._now = settings or {}, base, now
+        self._unshared: dict[str, bytes | None] = {}
+
+    @property
+    def main(self) -> str:
+        if head := self.git.resolve("HEAD"):
+            return head
+        raise Invalid(say("engine.no_commit"))
+
+    @cached_property
+    def user(self) -> str:
+        name = os.environ.get("GIT_AUTHOR_NAME") or self.git.run("config", "user.name", allow=(0, 1))
+        return name.strip() or getpass.getuser()
+
+    def shared_ledger(self, config: Config) -> str | None:
+        """The commit of the App's ledger, if this clone has it."""
+        branch = config.ledger_ref.removeprefix("refs/heads/")
+        refs = (f"refs/remotes/{remote}/{branch}" for remote in ("upstream", "origin"))
+        return next(filter(None, map(self.git.resolve, [*refs, config.ledger_ref])), None)
+
+    def snapshot(self, thread: int | None = None) -> Snapshot:
+        files = WorkingTree(self.git)
+        main, change = self._compared(files, self._base) if self._base else (files, None)
+        config, problem = Config(), None
+        try:
+            config = read_config(main, [read_toml(files, LOCAL_CONFIG), self._settings])
+        except Refusal as refusal:
+            problem = refusal
+        shared = self.shared_ledger(config)
+        return Snapshot(
+            main=main,
+            config=config,
+            ledger=Ledger(Overlay(dict(self._unshared), self.git.tree(shared)) if shared else files),
+            facts=self,
+            model=self.equipment.model,
+            now=self._now or datetime.now(UTC),
+            change=change,
+            config_problem=problem,
+        )
+
+    def settle(self, step: Step, thread: int | None = None) -> Plan:
+        with FileLock(self.git_dir / "acis.lock"):
+            snapshot = self.snapshot()
+            plan = step(snapshot)
+            files = plan.writes
+            if self.shared_ledger(snapshot.config):
+                self._unshared, files = self._unshared | files, {}
+            for proposal in plan.all(Propose):
+                files |= proposal.files or {}
+            self._write(files)
+        for said in plan.all(Say):
+            self._show(said)
+        self.queue(plan.all(Job))
+        return plan
+
+    def move_branch(self, branch: str, commit: str, expected: str | None) -> str:
+        ref = f"refs/heads/{branch}"
+        if f"branch {ref}" in self.git.entries("worktree", "list", "--porcelain", "-z"):
+            raise Refusal(say("engine.branch_in_use", branch=branch))
+        try:
+            self.git.run("update-ref", ref, commit, expected or "")
+        except GitCommandError as error:
+            raise Unavailable(f"{branch} could not be moved: {error.stderr.strip()}") from None
+        return commit
+
+    def queue(self, jobs: Iterable[Job]) -> None:
+        self.jobs.extend(job for job in jobs if job not in self.jobs)
+
+    def progress(self, line: Text) -> None:
+        self._progress(line)
+
+    def access(self, login: str) -> Access:
+        return Access.ADMIN
+
+    def writers(self) -> frozenset[str]:
+        return frozenset([self.user])
+
+    def in_team(self, login: str, team: str) -> bool:
+        return True
+
+    def checks(self, commit: str) -> Sequence[PostedCheck]:
+        return ()
+
+    def thread(self, number: int) -> Thread | None:
+        return None
+
+    def proposal(self, branch: str) -> Proposal:
+        head = self.git.resolve(f"refs/heads/{branch}")
+        return Proposal("none", head, hands_off=bool(head and self.git.touched(self.main, head)))
+
+    def url(self, path: str, line: int | None = None, ref: str = "HEAD") -> str | None:
+        return None
+
+    def ask(self, question: str, choices: Sequence[str] = (), default: str | None = None) -> str:
+        kind = click.Choice(choices, case_sensitive=False) if choices else None
+        if default is not None and not sys.stdin.isatty():
+            return default
+        try:
+            return str(click.prompt(question, default, type=kind, err=True))
+        except click.Abort:
+            raise Refusal(say("engine.nobody_to_ask", question=question)) from None
+
+    def _compared(self, files: WorkingTree, revision: str) -> tuple[Tree, Change]:
+        if revision == "HEAD" and not self.git.resolve("HEAD"):
+            return Overlay({}), files.change_from(Overlay({}))
+        if not (target := self.git.resolve(revision)):
+            raise Invalid(say("engine.unknown_revision", revision=revision))
+        if not (base := self.git.merge_base(target, self.main)):
+            raise Invalid(say("engine.no_common_history", revision=revision))
+        return self.git.tree(target), files.change_from(self.git.tree(base))
+
+    def _write(self, files: Mapping[str, bytes | None]) -> None:
+        """Every path is checked before any is written, and a file is replaced whole or not at all."""
+        root = self.git.path.resolve()
+        for path in files:
+            if not inside(path) or (root / path).resolve() != root / path:
+                raise Invalid(say("engine.outside", path=path))
+        for path, content in sorted(files.items(), key=lambda item: item[1] is None):
+            file = root / path
+            if content == (file.read_bytes() if file.is_file() else None):
+                continue
+            self.written.append(path)
+            if content is None:
+                file.unlink()
+                continue
+            file.parent.mkdir(parents=True, exist_ok=True)
+            draft = file.with_name(f".acis-{os.urandom(6).hex()}")
+            draft.write_bytes(content)
+            if file.exists():
+                draft.chmod(file.stat().st_mode)
+            draft.replace(file)
