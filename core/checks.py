@@ -56,7 +56,9 @@ def _with_configuration(snapshot: Snapshot, check: Check) -> Check:
         return check
     finding = Finding("config", "warning" if change else "failure", CONFIG_PATH, 1, str(problem))
     verdict: Verdict = "skipped" if change else "failure"
-    return worst([check, Check(check.name, verdict, say("engine.bad_config"), problem.text, [finding])])
+    return worst(
+        [check, Check(check.name, verdict, say("engine.bad_config"), problem.text, [finding])]
+    )
 
 
 def _observed(check: Check) -> Check:

@@ -10,5 +10,3 @@ class Equipment(NamedTuple):
     model: Model
     agent_command: str = ""  # a coding agent, run by a shell in the worktree
     agent_env: Mapping[str, str] = {}  # its own key, and nothing else of the environment
-
-

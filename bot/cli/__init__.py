@@ -14,7 +14,9 @@ class Acis(click.Group):
     ) -> tuple[str | None, click.Command | None, list[str]]:
         if not ctx.resilient_parsing and args[0] not in self.commands and args[0][:1] != "-":
             meant = nearest(args[0], self.commands)
-            ctx.fail(f"There is no command {args[0]!r}." + (f" Did you mean {meant!r}?" * bool(meant)))
+            ctx.fail(
+                f"There is no command {args[0]!r}." + (f" Did you mean {meant!r}?" * bool(meant))
+            )
         return super().resolve_command(ctx, args)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:

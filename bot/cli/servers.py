@@ -22,7 +22,9 @@ def worker() -> None:
 
 
 @click.command()
-@click.option("--repo", required=True, type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.option(
+    "--repo", required=True, type=click.Path(exists=True, file_okay=False, path_type=Path)
+)
 @click.option(
     "--info",
     required=True,

@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import Any
 
 import click
-from filelock import FileLock
 from git import GitCommandError
 
 from core.config import Config, read_config, read_toml
@@ -22,7 +21,7 @@ from core.plan import Job, Plan, Propose, Say
 from core.snapshot import Snapshot, Step
 from core.text import Text, say
 from core.tree import Change, Overlay, Tree
-from tasks.adapters.git import Repository, WorkingTree, inside
+from tasks.adapters.git import Repository, WorkingTree, inside, locked
 from tasks.equipment import Equipment
 
 LOCAL_CONFIG = "acis.local.toml"
@@ -63,7 +62,9 @@ class Checkout:
 
     @cached_property
     def user(self) -> str:
-        name = os.environ.get("GIT_AUTHOR_NAME") or self.git.run("config", "user.name", allow=(0, 1))
+        name = os.environ.get("GIT_AUTHOR_NAME") or self.git.run(
+            "config", "user.name", allow=(0, 1)
+        )
         return name.strip() or getpass.getuser()
 
     def shared_ledger(self, config: Config) -> str | None:
@@ -84,7 +85,9 @@ class Checkout:
         return Snapshot(
             main=main,
             config=config,
-            ledger=Ledger(Overlay(dict(self._unshared), self.git.tree(shared)) if shared else files),
+            ledger=Ledger(
+                Overlay(dict(self._unshared), self.git.tree(shared)) if shared else files
+            ),
             facts=self,
             model=self.equipment.model,
             now=self._now or datetime.now(UTC),
@@ -93,7 +96,7 @@ class Checkout:
         )
 
     def settle(self, step: Step, thread: int | None = None) -> Plan:
-        with FileLock(self.git_dir / "acis.lock"):
+        with locked(self.git_dir):
             snapshot = self.snapshot()
             plan = step(snapshot)
             files = plan.writes

@@ -1,5 +1,6 @@
 """Git: trees read by ID, commits without a checkout, and worktrees for fixing."""
 
+import fcntl
 import os
 import subprocess
 import tempfile
@@ -235,6 +236,17 @@ class WorkingTree:
             except TooLarge:
                 files[path] = content_id(os.fsencode(path))
         return files
+
+
+@contextmanager
+def locked(folder: Path, how: int = fcntl.LOCK_EX) -> Iterator[None]:
+    """Holds a folder against other threads and processes. A killed holder lets go."""
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        fcntl.flock(descriptor, how)
+        yield
+    finally:
+        os.close(descriptor)
 
 
 def inside(path: str) -> bool:
