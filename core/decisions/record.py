@@ -6,6 +6,8 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
+from core.plan import Finding
+
 
 class State(StrEnum):
     DRAFT = "Draft"
@@ -45,3 +47,4 @@ class Record(Struct, frozen=True, kw_only=True):
     relations: tuple[Relation, ...] = ()
     front_matter: dict[str, Any] = {}
     problem: str | None = None  # why it could not be read; its ID and title then come from its name
+    doubts: tuple[Finding, ...] = ()  # what is missing from it, or could mean two things

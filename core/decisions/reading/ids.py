@@ -1,0 +1,109 @@
+"""IDs: their spellings, what they refer to, and the next free one."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+from core.decisions.reading.places import without_state_folders
+from core.decisions.record import Record, Relation
+from core.errors import Refusal, nearest
+from core.text import say
+
+
+class Key(NamedTuple):
+    """What the spellings of one ID share: `4`, `0004` and `ADR-4` have the same key."""
+
+    prefix: str
+    number: str
+
+
+@lru_cache(8192)
+def key_of(name: str) -> Key:
+    parts = re.fullmatch(
+        r"(?:([a-z][a-z0-9_-]{0,30}?)[-_ ]?)??#?(\d{1,9}(?:\.\d+)?[a-z]?)", name.lower()
+    )
+    if not parts:
+        return Key("", name.lower())
+    prefix = re.sub(r"^(adr|decision)(-|$)", "", (parts[1] or "").replace("_", "-"))
+    return Key(prefix, re.sub(r"^0+(?=\d)", "", parts[2]))
+
+
+class Records(tuple[Record, ...]):
+    """Records that can be looked up. Wrap a list in this before resolving many relations."""
+
+    @cached_property
+    def _index(self) -> dict[object, list[Record]]:
+        index: dict[object, list[Record]] = defaultdict(list)
+        for record in self:
+            key, file = key_of(record.id), record.path.rpartition("/")[2]
+            moved = ("moved", without_state_folders(record.path))
+            names = (file, file.rpartition(".")[0], record.path)
+            for name in {key, (record.folder, key), ("number", key.number), moved, *names}:
+                index[name].append(record)
+        return index
+
+    def under(self, name: object) -> list[Record]:
+        return self._index.get(name, [])
+
+    def twin(self, record: Record) -> Record | None:
+        """Another record of its folder with the same ID."""
+        same = self.under((record.folder, key_of(record.id)))
+        return next((other for other in same if other.path != record.path), None)
+
+    def candidates(self, record: Record, relation: Relation) -> list[Record]:
+        """What a relation may mean. An ID means the record's own folder before any other."""
+        target, key = relation.target, key_of(relation.target)
+        if "/" in target or re.search(r"\.[a-z]{2,}$", target):
+            spellings = (target, f"{target}/README.md", f"{target}/index.md", f"{target}.md")
+            exact = [found for path in spellings for found in self.under(path)]
+            return exact or self.under(("moved", without_state_folders(target)))
+        found = self.under((record.folder, key)) or self.under(key) or self.under(target)
+        if found:
+            return found
+        own = key_of(record.id).prefix  # In FORGE-007, `4` means FORGE-004.
+        return self.under((record.folder, Key(own, key.number))) if not key.prefix else []
+
+
+def indexed(records: Sequence[Record]) -> Records:
+    return records if isinstance(records, Records) else Records(records)
+
+
+def resolve(records: Sequence[Record], record: Record, relation: Relation) -> Record | None:
+    """None if the relation leads to no record, or could mean several."""
+    found = indexed(records).candidates(record, relation)
+    return found[0] if len(found) == 1 else None
+
+
+def find_record(records: Sequence[Record], name: str) -> Record:
+    """The record with this ID, in any spelling, or this path."""
+    known, name = indexed(records), name.strip().removeprefix("./")
+    key = key_of(name)
+    found = known.under(key) or known.under(name)
+    found = found or ([] if key.prefix else known.under(("number", key.number)))
+    found = found or [record for record in known if record.path.endswith(f"/{name}")]
+    if len(found) > 1:
+        raise Refusal(say("records.ambiguous", name=name, paths=[each.path for each in found]))
+    if not found:
+        spellings = (record.path if "/" in name else record.id for record in known)
+        raise Refusal(say("records.unknown", name=name, meant=nearest(name, spellings)))
+    return found[0]
+
+
+def next_free_id(
+    records: Iterable[Record], folder: str, like: str | None = None, taken: Iterable[str] = ()
+) -> str:
+    """One past the folder's highest ID, spelt as `like` is, or else as that highest one.
+
+    Each prefix is numbered apart. `taken` holds IDs that are claimed elsewhere.
+    """
+    ids = [*(record.id for record in records if record.folder == folder), *taken]
+    numbered = [
+        (int(n[0]), id) for id in ids if (n := re.match(r"\d{1,7}(?![\d-])", key_of(id)[1]))
+    ]
+    like = like or max(numbered, default=(0, "0000"))[1]
+    prefix = key_of(like).prefix
+    highest = max((number for number, id in numbered if key_of(id).prefix == prefix), default=0)
+    style = re.fullmatch(r"(.{0,32}?)(\d+)(?:\.\d+)?[a-z]?", like)
+    return f"{style[1]}{highest + 1:0{len(style[2])}}" if style else f"{highest + 1:04}"

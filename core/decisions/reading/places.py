@@ -1,0 +1,94 @@
+"""What a file's path says: whether it may be a record, its ID, and which folder numbers it."""
+
+import posixpath
+import re
+from functools import lru_cache
+from urllib.parse import unquote
+
+from msgspec import Struct
+
+FOLDER_NAMES = frozenset({"adr", "adrs", "decisions"})
+EXTENSIONS = (".md", ".markdown", ".mdx", ".adoc", ".asciidoc", ".rst")
+_STATE_FOLDER = (
+    r"(?i)_?(drafts?|active|archived?|proposed|accepted|approved|rejected|superseded|deprecated)"
+    r"|\d{4}-\d\d"
+)
+_ASIDE_FOLDER = r"(?i)[_.]?templates?|bundles|node_modules|\.index"
+_TEMPLATE_WORDS = {"adr", "madr", "decision", "record", "short", "long", "full", "bare", "minimal"}
+_DATED = r"(?i)(?:adr[-_]?)?((?:19|20)\d\d)([-_.]?)(0[1-9]|1[0-2])\2([0-3]\d)(?:\d{4}|\d{6})?(?!\d)"
+_NUMBERED = (
+    r"((?:(?i:adr|rfc|kep|pep|decision)[-_ ]?|(?:[A-Z][A-Z0-9]+[-_]){1,2}|[A-Za-z]+[-_]?(?=0\d))?"
+    r"\d{1,9}(?:\.\d{1,3})?[a-z]?)(?![^\W_])"
+)
+
+
+class Place(Struct, frozen=True):
+    folder: str
+    name: str  # the file's without its extension, or its folder's if it has one to itself
+    number: str | None  # the ID that the name starts with
+    day: str | None  # or the date that it starts with
+    state_folder: str | None
+
+    @property
+    def title(self) -> str:
+        rest = self.name.removeprefix(self.number) if self.number else re.sub(_DATED, "", self.name)
+        return " ".join(re.split(r"[-_\s]+", rest)).strip(" .") or self.name
+
+
+def place_of(path: str, folders: tuple[str, ...]) -> Place | None:
+    """None for a file outside the records folders, and for an index or a template inside them."""
+    if not path.lower().endswith(EXTENSIONS):
+        return None
+    directory, _, file = path.rpartition("/")
+    if (split := split_at_root(directory, folders)) is None or is_template(path):
+        return None
+    root, below = split
+    name = file.rpartition(".")[0]
+    if name.lower() in ("readme", "index", "_index", "adr", "decision"):
+        if not below or not re.match(_NUMBERED, below[-1]):
+            return None
+        name, below = below[-1], below[:-1]
+    kept = [part for part in below if not re.fullmatch(_STATE_FOLDER, part)]
+    if any(re.fullmatch(_ASIDE_FOLDER, part) for part in below):
+        return None
+    state_folder = next((part for part in below if part not in kept), None)
+    folder = "/".join([root, *kept]).lstrip("/")
+    if dated := re.match(_DATED, name):
+        return Place(folder, name, None, "-".join(dated.group(1, 3, 4)), state_folder)
+    numbered = re.match(_NUMBERED, name)
+    return Place(folder, name, numbered[1] if numbered else None, None, state_folder)
+
+
+@lru_cache(4096)
+def split_at_root(directory: str, folders: tuple[str, ...]) -> tuple[str, tuple[str, ...]] | None:
+    """The records folder that a directory is in, and the folders between the two."""
+    parts = directory.split("/") if directory else []
+    roots = {posixpath.normpath(folder).strip("/").removeprefix("./") for folder in folders}
+    for depth in range(len(parts), -1, -1):
+        root = "/".join(parts[:depth])
+        named = not roots and depth and parts[depth - 1].lower() in FOLDER_NAMES
+        if named or (root or ".") in roots:
+            return None if "node_modules" in parts else (root, tuple(parts[depth:]))
+    return None
+
+
+def is_template(path: str) -> bool:
+    """`adr-template.md` is one, and `0007-template-engine.md` is a decision about them."""
+    name = posixpath.basename(path).rpartition(".")[0].lower()
+    if re.match(r"(adr[-_]?)?(x{3,}|n{3,}|y{4})(?![a-z])|yyyymmdd", name):
+        return True
+    words = set(re.findall(r"[^\W\d_]+", name))
+    marks = words & {"template", "templates", "vorlage", "plantilla", "modele", "模板", "skeleton"}
+    return bool(marks) and (words - marks <= _TEMPLATE_WORDS or not re.search("[1-9]", name))
+
+
+def linked_path(source: str, target: str) -> str | None:
+    """The path in the repository that a link in `source` leads to, if it is a relative one."""
+    target = unquote(target.strip("<>").partition("#")[0].partition("?")[0])
+    if not target or ":" in target or target.startswith("//"):
+        return None
+    return posixpath.normpath(posixpath.join(posixpath.dirname(source), target)).lstrip("/")
+
+
+def without_state_folders(path: str) -> str:
+    return "/".join(part for part in path.split("/") if not re.fullmatch(_STATE_FOLDER, part))

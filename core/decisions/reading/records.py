@@ -1,0 +1,82 @@
+"""The records of a tree, and those that a change touches."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable
+
+from core.config import Config
+from core.decisions.reading.ids import Records, key_of
+from core.decisions.reading.parsing import MAX_RECORD_BYTES, parse, unreadable
+from core.decisions.reading.places import Place, place_of
+from core.decisions.record import Record
+from core.rules.scope import excluded
+from core.tree import Change, TooLarge, Tree, content_id
+
+MAX_CACHED = 50_000
+_PARSED: dict[Hashable, Record | None] = {}
+Pair = tuple[Record | None, Record | None]
+_SAME_RECORD: tuple[Callable[[Record], Hashable], ...] = (
+    lambda record: record.path,
+    lambda record: (record.folder, record.path.rpartition("/")[2], record.id),
+    lambda record: record.digest,
+    lambda record: (record.folder, record.title.casefold()),
+    lambda record: (record.folder, key_of(record.id)),
+    lambda record: (record.id, record.title),
+)
+
+
+def read_records(tree: Tree, config: Config) -> Records:
+    """Every record, by path. One that cannot be read is there too, with its `problem`."""
+    found = (
+        _cached(tree, path, content, place, config)
+        for path, content in tree.files().items()
+        if (place := _place(path, config))
+    )
+    return Records(sorted(filter(None, found), key=lambda record: record.path))
+
+
+def read_record(tree: Tree, path: str, config: Config) -> Record | None:
+    """None if there is no such file, or it is no record."""
+    if not (place := _place(path, config)):
+        return None
+    try:
+        content = tree.read(path, MAX_RECORD_BYTES)
+    except TooLarge as error:
+        return unreadable(path, place, str(error))
+    return None if content is None else _cached(tree, path, content_id(content), place, config)
+
+
+def changed_records(change: Change, config: Config) -> list[Pair]:
+    """Each record before and after. A moved or renumbered one is a single pair."""
+    paths = sorted(change.paths)
+    before = {path: old for path in paths if (old := read_record(change.base, path, config))}
+    after = {path: new for path in paths if (new := read_record(change.head, path, config))}
+    pairs: list[Pair] = []
+    for identity in _SAME_RECORD:
+        waiting = defaultdict(list)
+        for old in before.values():
+            waiting[identity(old)].append(old)
+        for new in list(after.values()):
+            if olds := waiting.get(identity(new)):
+                pairs.append((before.pop(olds.pop().path), after.pop(new.path)))
+    pairs += [(None, new) for new in after.values()] + [(old, None) for old in before.values()]
+    return sorted(pairs, key=lambda pair: next(record.path for record in pair[::-1] if record))
+
+
+def _place(path: str, config: Config) -> Place | None:
+    place = place_of(path, config.decisions.folders)
+    return None if not place or excluded(path, config.exclude) else place
+
+
+def _cached(tree: Tree, path: str, content: str, place: Place, config: Config) -> Record | None:
+    key = (path, content, place.folder, *config.decisions.statuses.items())
+    try:
+        return _PARSED[key]
+    except KeyError:
+        if len(_PARSED) >= MAX_CACHED:
+            _PARSED.clear()
+    try:
+        record = parse(path, place, tree.read(path, MAX_RECORD_BYTES) or b"", config)
+    except TooLarge as error:
+        record = unreadable(path, place, str(error))
+    _PARSED[key] = record
+    return record

@@ -1,0 +1,124 @@
+"""What is wrong with records: each on its own, and among the others."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cache
+
+from core.decisions.reading import Records, changed_records, next_free_id, read_records, resolve
+from core.decisions.reading.ids import key_of
+from core.decisions.record import Record, Relation
+from core.plan import Finding, Level
+from core.snapshot import Snapshot
+from core.text import say
+
+
+def validate(snapshot: Snapshot) -> list[Finding]:
+    """Every record's findings, or with a change, those that merging it would bring."""
+    if not snapshot.change:
+        records = read_records(snapshot.main, snapshot.config)
+        return list(_findings(records, records))
+    pairs = changed_records(snapshot.change, snapshot.config)
+    if not pairs:
+        return []
+    main = read_records(snapshot.main, snapshot.config)
+    changed = [new for _, new in pairs if new]
+    touched = {record.path for pair in pairs for record in pair if record}
+    untouched = [record for record in main if record.path not in touched]
+    merged = Records([*untouched, *changed])
+    moved = {old.path: new.path for old, new in pairs if old and new}
+    earlier = [record for record in main if record.path in touched]
+    known = Counter(
+        (moved.get(finding.path, finding.path), finding.rule, _subject(finding))
+        for finding in _findings(main, earlier)
+    )
+    findings = []
+    for finding in _findings(merged, changed):
+        same = (finding.path, finding.rule, _subject(finding))
+        known[same] -= 1
+        if known[same] < 0:
+            findings.append(finding)
+        elif finding.level == "failure":  # It was broken before, so a repair in steps can merge.
+            findings.append(
+                Finding(finding.rule, "warning", finding.path, finding.line, finding.message)
+            )
+    return findings + [
+        _finding("reference-removed", "failure", record, relation.line, target=relation.target)
+        for record in untouched
+        for relation in record.relations
+        if main.candidates(record, relation) and not merged.candidates(record, relation)
+    ]
+
+
+def _subject(finding: Finding) -> str:
+    """What tells two findings of one rule apart, without the advice that follows it."""
+    return finding.message.partition(". ")[0]
+
+
+def _findings(records: Records, judged: Sequence[Record]) -> Iterator[Finding]:
+    cycles = _in_cycles(records)
+    examples = {(each.folder, key_of(each.id).prefix): each.id for each in records}
+
+    @cache
+    def free_id(folder: str, prefix: str) -> str:
+        return next_free_id(records, folder, examples[folder, prefix])
+
+    for record in judged:
+        if record.problem:
+            yield Finding("unreadable-record", "failure", record.path, 1, record.problem)
+        yield from record.doubts
+        if twin := records.twin(record):
+            free = free_id(record.folder, key_of(record.id).prefix)
+            yield _finding("duplicate-id", "failure", record, 1, other=twin.path, free=free)
+        for relation in record.relations:
+            found = records.candidates(record, relation)
+            if not found:
+                yield _finding(
+                    "broken-reference", "failure", record, relation.line, target=relation.target
+                )
+            elif (edge := _replacement(records, record, relation)) in cycles:
+                other = edge[edge[0] == record.path] if edge else ""
+                yield _finding("supersession-cycle", "failure", record, relation.line, other=other)
+
+
+def _replacement(records: Records, record: Record, relation: Relation) -> tuple[str, str] | None:
+    """The paths of the newer and the older record, if the relation is a supersession."""
+    if relation.kind not in ("supersedes", "superseded_by"):
+        return None
+    if not (other := resolve(records, record, relation)):
+        return None
+    return (record.path, other.path) if relation.kind == "supersedes" else (other.path, record.path)
+
+
+def _in_cycles(records: Records) -> set[tuple[str, str]]:
+    """The supersessions that lead back to where they began (Kosaraju's components)."""
+    edges = {
+        edge
+        for record in records
+        for relation in record.relations
+        if (edge := _replacement(records, record, relation))
+    }
+    older, newer = defaultdict(list), defaultdict(list)
+    for new, old in edges:
+        older[new].append(old)
+        newer[old].append(new)
+    finished, seen, stack = [], set(), [(path, False) for path in older]
+    while stack:
+        path, done = stack.pop()
+        if done:
+            finished.append(path)
+        elif path not in seen:
+            seen.add(path)
+            stack += [(path, True), *((old, False) for old in older[path])]
+    component: dict[str, str] = {}
+    for root in reversed(finished):
+        reached = [root]
+        for path in reached:
+            if path not in component:
+                component[path] = root
+                reached += newer[path]
+    return {(new, old) for new, old in edges if component[new] == component[old]}
+
+
+def _finding(rule: str, level: Level, record: Record, line: int, **values: object) -> Finding:
+    message = say(f"records.{rule.replace('-', '_')}", id=record.id, **values)
+    return Finding(rule, level, record.path, line, message.plain)
