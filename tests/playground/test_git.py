@@ -55,6 +55,7 @@ def test_any_commit_can_be_fetched_by_its_id(repo, clone, stranger):
 def test_a_ruleset_refuses_a_whole_atomic_push(repo, clone, owner, bob):
     repo.protect("acis/*", "required_signatures")
     repo.protect("main")
+    clone.commit({"a.txt": "a"})
 
     refused = clone.run(
         "git", "push", "--atomic", "origin", "HEAD:refs/heads/acis/ledger", "HEAD:refs/heads/free"
@@ -66,6 +67,20 @@ def test_a_ruleset_refuses_a_whole_atomic_push(repo, clone, owner, bob):
     with pytest.raises(Refused, match="through a pull request"):
         bob.pushes(repo, {"a.txt": "a\n"})
     assert owner.pushes(repo, {"a.txt": "a\n"}) == repo.head()
+
+
+def test_a_commit_that_the_api_made_counts_as_signed(repo, clone, as_app):
+    repo.protect("*", "required_signatures")
+    clone.git("push", "origin", f"{clone.commit({'a.txt': 'a'})}:refs/acis/unsigned")
+    copy = {"tree": clone.git("rev-parse", "HEAD^{tree}"), "parents": [repo.head()]}
+
+    signed = as_app("POST", "git/commits", copy | {"message": "Signed"})["sha"]
+    clone.git("fetch", "origin", signed)
+    clone.git("push", "origin", f"{signed}:refs/heads/topic")
+
+    assert repo.file("a.txt", "topic") == "a"
+    clone.git("push", "origin", ":refs/heads/topic")
+    assert repo.branches == ["main"]
 
 
 def test_pushing_a_head_to_its_base_merges_the_pull_request(repo, owner, bob):

@@ -109,3 +109,22 @@ def test_a_commit_through_the_api_passes_the_signature_rule(repo, ask):
     assert ask(COMMIT, input=change)["data"]["createCommitOnBranch"]["commit"]["oid"] == repo.head()
     assert repo.files() == ["a.txt"]
     assert ask(COMMIT, input=change)["errors"][0]["type"] == "STALE_DATA"
+
+
+def test_refs_under_a_prefix_and_deleted_comments(repo, ask, alice, bob):
+    issue = bob.opens_issue(repo)
+    bob.pushes(repo.branch("acis/ledger"), {"a.txt": "a"})
+    bob.deletes(bob.comments(issue, "Mine"))
+    bob.deletes(alice.comments(issue, "Hers"))
+
+    answer = ask("""query($owner: String!, $name: String!) {
+    repository(owner: $owner, name: $name) {
+      refs(refPrefix: "refs/heads/acis/", first: 9) { nodes { name } }
+      issue(number: 1) { timelineItems(first: 9, itemTypes: [COMMENT_DELETED_EVENT]) {
+        nodes { ... on CommentDeletedEvent { deletedCommentAuthor { login } } }
+    } } } }""")["data"]["repository"]
+
+    assert answer["refs"]["nodes"] == [{"name": "ledger"}]
+    assert answer["issue"]["timelineItems"]["nodes"] == [
+        {"deletedCommentAuthor": {"login": "alice"}}
+    ]

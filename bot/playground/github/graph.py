@@ -100,6 +100,7 @@ class Root:
         files |= {it["path"]: base64.b64decode(it["contents"]) for it in changes["additions"]}
         message = "\n\n".join(filter(None, map(input["message"].get, ["headline", "body"])))
         sha = repo.store.commit(tip, files, message, self.call.user.identity)
+        repo.signed.add(sha)
         branches.move_ref(repo, ref, sha, self.call.user)
         return {"commit": nodes.commit(repo, sha)}
 

@@ -15,7 +15,18 @@ from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import rsa
 
 from . import shapes
-from .model import MAIL_DOMAIN, App, Grant, Installation, Json, Refusal, Repository, User, new_id
+from .model import (
+    MAIL_DOMAIN,
+    App,
+    Grant,
+    Installation,
+    Json,
+    Refusal,
+    Repository,
+    User,
+    new_id,
+    now,
+)
 from .store import Store
 from .webhooks import Delivery, Webhooks, emit
 
@@ -218,6 +229,7 @@ class GitHub:
             )
 
     def _tell_app(self, it: Installation, repo: Repository, by: User, action: str) -> None:
+        it.updated_at = now()
         payload: Json = {"action": action, "sender": shapes.user(by)}
         payload["installation"] = shapes.installation(it, self.app)
         if action in ("created", "deleted"):

@@ -89,6 +89,7 @@ class App(Entity):
 @dataclass(eq=False)
 class Installation(Entity):
     account: User
+    updated_at: str = field(default_factory=now)
     repositories: list[Repository] = field(default_factory=list)
 
 
@@ -111,10 +112,10 @@ class Label(Entity):
 
 
 @dataclass(eq=False)
-class Labeling(Entity):
+class TimelineEvent(Entity):
+    kind: str  # as GraphQL names it
     actor: User
-    label: Label
-    added: bool
+    subject: Label | User  # the label, or the author of the deleted comment
 
 
 @dataclass(eq=False)
@@ -165,7 +166,7 @@ class Thread(Entity):
     updated_at: str = field(default_factory=now)
     closed_at: str | None = None
     labels: list[Label] = field(default_factory=list)
-    labelings: list[Labeling] = field(default_factory=list)
+    timeline: list[TimelineEvent] = field(default_factory=list)
     assignees: list[User] = field(default_factory=list)
     comments: list[Comment] = field(default_factory=list)
 
@@ -260,6 +261,7 @@ class Repository(Entity):
     roles: dict[str, str]
     parent: Repository | None = None
     private: bool = False
+    archived: bool = False
     lock: threading.RLock = field(default_factory=threading.RLock)
     pushed_at: str = field(default_factory=now)
     refs: dict[str, str] = field(default_factory=dict)
@@ -268,6 +270,7 @@ class Repository(Entity):
     check_runs: list[CheckRun] = field(default_factory=list)
     statuses: list[Status] = field(default_factory=list)
     rules: list[tuple[str, str]] = field(default_factory=list)  # a ref's glob, a ruleset's type
+    signed: set[str] = field(default_factory=set)  # commits that the API made for an App
     required_checks: list[str] = field(default_factory=list)
     queue: list[MergeGroup] = field(default_factory=list)
     comparisons: dict[tuple[str, str], Comparison] = field(default_factory=dict)

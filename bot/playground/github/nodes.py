@@ -7,7 +7,17 @@ from typing import Any, TypeVar
 from graphql import GraphQLError
 
 from . import shapes
-from .model import Comment, Json, Labeling, Pull, Repository, Review, ReviewComment, Thread, User
+from .model import (
+    Comment,
+    Json,
+    Pull,
+    Repository,
+    Review,
+    ReviewComment,
+    Thread,
+    TimelineEvent,
+    User,
+)
 from .routing import found
 from .store import Commit, Identity
 
@@ -121,14 +131,11 @@ def review_thread(pull: Pull, first: ReviewComment) -> Json:
     }
 
 
-def labeling(it: Labeling) -> Json:
-    return {
-        "__typename": "LabeledEvent" if it.added else "UnlabeledEvent",
-        "id": it.node_id,
-        "createdAt": it.created_at,
-        "actor": actor(it.actor),
-        "label": {"name": it.label.name},
-    }
+def event(it: TimelineEvent) -> Json:
+    node = {"__typename": it.kind, "id": it.node_id, "createdAt": it.created_at}
+    if isinstance(it.subject, User):
+        return node | {"actor": actor(it.actor), "deletedCommentAuthor": actor(it.subject)}
+    return node | {"actor": actor(it.actor), "label": {"name": it.subject.name}}
 
 
 def state(it: Thread) -> str:
@@ -137,9 +144,10 @@ def state(it: Thread) -> str:
 
 def thread(it: Thread) -> Json:
     def timeline(_: object, **asked: Any) -> Json:
-        kinds = asked.get("itemTypes") or ["LABELED_EVENT", "UNLABELED_EVENT"]
-        wanted = {kind == "LABELED_EVENT" for kind in kinds}
-        return page([each for each in it.labelings if each.added in wanted], labeling, **asked)
+        kinds = [kind.title().replace("_", "") for kind in asked.get("itemTypes") or []]
+        return page(
+            [each for each in it.timeline if not kinds or each.kind in kinds], event, **asked
+        )
 
     return {
         **authored(it),
@@ -210,6 +218,12 @@ def repository(repo: Repository) -> Json:
         ]
         return page(matching[:: -1 if order["direction"] == "DESC" else 1], thread, **asked)
 
+    def refs(_: object, refPrefix: str, **asked: Any) -> Json:
+        def node(name: str) -> Json:  # named relative to the prefix
+            return {"name": name.removeprefix(refPrefix), "target": commit(repo, repo.refs[name])}
+
+        return page(sorted(name for name in repo.refs if name.startswith(refPrefix)), node, **asked)
+
     def git_object(_: object, oid: str = "", expression: str = "") -> Json | None:
         it = repo.store.find(oid or expression)
         return commit(repo, it.sha) if it else None
@@ -219,6 +233,8 @@ def repository(repo: Repository) -> Json:
         "databaseId": repo.id,
         "nameWithOwner": repo.full_name,
         "url": repo.html_url,
+        "refs": refs,
+        "isArchived": repo.archived,
         "isEmpty": not repo.refs,
         "isPrivate": repo.private,
         "object": git_object,

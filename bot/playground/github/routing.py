@@ -33,6 +33,8 @@ def limited(name: str, text: str, most: int = MAX_BODY) -> str:
 
 def authorize(grant: Grant | None, repo: Repository, scopes: str, role: str, write: bool) -> None:
     """An App needs one of the scopes, and a person needs the role."""
+    if write and repo.archived:
+        raise Refusal(403, "Repository was archived so is read-only.")
     if grant and grant.app:
         enough = ["write"] if write else ["read", "write"]
         installed = repo in grant.repositories

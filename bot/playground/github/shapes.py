@@ -29,7 +29,7 @@ REPOSITORY_LINKS = """archive assignees blobs branches collaborators comments co
 REPOSITORY_CONSTANTS = [
     (None, "description homepage language license mirror_url"),
     (True, "has_issues"),
-    (False, "archived disabled has_discussions has_downloads has_pages has_projects has_wiki"),
+    (False, "disabled has_discussions has_downloads has_pages has_projects has_wiki"),
     (0, "forks forks_count network_count open_issues open_issues_count size stargazers_count"),
     (0, "subscribers_count watchers watchers_count"),
 ]
@@ -99,7 +99,7 @@ def installation(it: Installation, of: App) -> Json:
         "events": of.events,
         "repository_selection": "selected",
         "created_at": it.created_at,
-        "updated_at": it.created_at,
+        "updated_at": it.updated_at,
         **dict.fromkeys(["single_file_name", "suspended_at", "suspended_by"]),
     }
 
@@ -120,6 +120,7 @@ def repository(repo: Repository) -> Json:
         "pushed_at": repo.pushed_at,
         "owner": user(repo.owner),
         "visibility": "private" if repo.private else "public",
+        "archived": repo.archived,
         "topics": [],
         "fork": repo.parent is not None,
         "default_branch": repo.default_branch,
@@ -246,7 +247,7 @@ def file(repo: Repository, change: Change) -> Json:
 
 def commit(repo: Repository, it: Commit) -> Json:
     def pointer(sha: str) -> Json:
-        return {"sha": sha, "url": f"{repo.url}/commits/{sha}"}
+        return {"sha": sha} | links(f"{repo.url}/commits/{sha}", "html")
 
     account = repo.hub.user_by_email(it.author.email)
     signature = {"name": it.author.name, "email": it.author.email, "date": it.date}

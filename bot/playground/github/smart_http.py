@@ -12,19 +12,21 @@ from .model import Grant, Refusal, Repository
 from .routing import authorize
 from .store import GitError
 
-VIOLATIONS = {
-    "pull_request": "Changes must be made through a pull request.",
-    "required_signatures": "Commits must have verified signatures.",  # no push here is signed
-    "update": "Cannot update this protected ref.",
+ENFORCEMENT = {
+    "pull_request": "refuse 'Changes must be made through a pull request.'",
+    "required_signatures": "unsigned && refuse 'Commits must have verified signatures.'",
+    "update": "refuse 'Cannot update this protected ref.'",
 }
 HOOK = """#!/bin/sh
 refuse() {{
     printf 'error: GH013: Repository rule violations found for %s.\\n\\n- %s\\n' "$ref" "$1" >&2
     exit 1
 }}
+unsigned() {{ git rev-list "$new" --not --branches 2>/dev/null | grep -qvxFf hooks/signed; }}
 while read -r old new ref; do
 {}
 done
+exit 0
 """
 
 
@@ -72,9 +74,10 @@ def _write_hook(repo: Repository, grant: Grant) -> None:
     if repo.rules and not repo.allows(grant.user, "admin"):
         cases = [
             f'case "$ref" in {"*".join(map(shlex.quote, pattern.split("*")))}) '
-            f"refuse '{VIOLATIONS[kind]}';; esac"
+            f"{ENFORCEMENT[kind]};; esac"
             for pattern, kind in repo.rules
         ]
         hook.parent.mkdir(exist_ok=True)
         hook.write_text(HOOK.format("\n".join(cases)))
+        hook.with_name("signed").write_text("\n".join(["none", *repo.signed]))
         hook.chmod(0o755)

@@ -3,7 +3,18 @@
 from functools import partial
 
 from .. import branches, shapes
-from ..model import Comment, Json, Label, Labeling, Pull, Refusal, Repository, Thread, invalid, now
+from ..model import (
+    Comment,
+    Json,
+    Label,
+    Pull,
+    Refusal,
+    Repository,
+    Thread,
+    TimelineEvent,
+    invalid,
+    now,
+)
 from ..routing import Call, found, limited, route
 from ..webhooks import announce, emit
 
@@ -131,15 +142,12 @@ def delete_comment(call: Call) -> None:
     comment = call.pick(_comments(call.repo), "comment_id")
     call.must_own(comment)
     comment.thread.comments.remove(comment)
+    if comment.user is not call.user:  # deleting one's own leaves no trace
+        comment.thread.timeline.append(
+            TimelineEvent("CommentDeletedEvent", call.user, comment.user)
+        )
     comment.thread.touch()
     _tell(call, "deleted", comment)
-
-
-@route("POST ~/issues/comments/{comment_id}/reactions", 201, "issues")
-def react(call: Call) -> Json:
-    comment = call.pick(_comments(call.repo), "comment_id")
-    reaction = {"user": shapes.user(call.user), "content": call.text("content")}
-    return shapes.ids(comment) | reaction | {"created_at": now()}
 
 
 @route("GET ~/labels", scopes=EITHER)
@@ -174,8 +182,8 @@ def _set_labels(call: Call, thread: Thread, wanted: list[Label]) -> list[Json]:
     for label in dict.fromkeys(thread.labels + wanted):
         if (added := label in wanted) != (label in thread.labels):
             (thread.labels.append if added else thread.labels.remove)(label)
-            thread.labelings.append(Labeling(call.user, label, added))
             action = "labeled" if added else "unlabeled"
+            thread.timeline.append(TimelineEvent(f"{action.title()}Event", call.user, label))
             announce(thread, action, call.user, label=shapes.label(call.repo, label))
     return [shapes.label(call.repo, label) for label in thread.labels]
 

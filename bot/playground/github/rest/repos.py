@@ -170,6 +170,24 @@ def _refuse_if_protected(repo: Repository, ref: str) -> None:
         raise invalid(f"Repository rule violations found for {ref}")
 
 
+@route("POST ~/git/commits", 201, "contents", "write")
+def create_commit(call: Call) -> Json:
+    """GitHub signs it only for an App that names no author or committer."""
+    repo, parents = call.repo, call.body.get("parents", [])
+    try:
+        message, author = call.body["message"], call.user.identity
+        sha = repo.store.commit_tree(call.text("tree"), parents, message, author)
+    except GitError:
+        raise invalid("Tree or parent SHA does not exist") from None
+    if signed := bool(call.caller.app and not {"author", "committer"} & call.body.keys()):
+        repo.signed.add(sha)
+    shape = shapes.commit(repo, commit_at(repo, sha))
+    verification = dict.fromkeys(["payload", "signature", "verified_at"])
+    verification |= {"verified": signed, "reason": "valid" if signed else "unsigned"}
+    named = {name: shape[name] for name in ("sha", "node_id", "html_url", "parents")}
+    return {**shape["commit"], **named, "verification": verification}
+
+
 @route("GET ~/git/ref/{ref}", scopes="contents")
 def get_ref(call: Call) -> Json:
     return _ref(call.repo, f"refs/{call.args['ref']}")
