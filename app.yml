@@ -13,6 +13,7 @@ default_permissions:
   pull_requests: write # labels, review requests, suggestions and the bot's own pull requests
 
 default_events:
+  - check_suite
   - issue_comment
   - merge_group
   - pull_request

@@ -31,10 +31,20 @@ def final_checks(snapshot: Snapshot, plan: Plan) -> Plan:
 
 def worst(checks: Iterable[Check]) -> Check:
     """Several results under one name, as one."""
-    ranked = sorted(checks, key=lambda check: WORST_FIRST.index(check.verdict))
+    ranked = sorted(checks, key=_rank)
     findings = dict.fromkeys(finding for check in ranked for finding in check.findings)
     summary = joined(check.summary for check in ranked)
     return replace(ranked[0], summary=summary, findings=tuple(findings))
+
+
+def with_twins(plan: Plan, twins: Iterable[Plan]) -> Plan:
+    """A check belongs to a commit, so pull requests that share one get the worst of their results."""
+    others = Plan(*twins).all(Check)
+    checks = (
+        min([own, *(other for other in others if other.name == own.name)], key=_rank)
+        for own in plan.all(Check)
+    )
+    return Plan(plan.without(Check), *checks)
 
 
 def could_not_check(half: str, cause: Text) -> Check:
@@ -65,3 +75,7 @@ def _observed(check: Check) -> Check:
     notices = [replace(finding, level="notice") for finding in check.findings]
     title = say("engine.observing", title=check.title)
     return replace(check, verdict="neutral", title=title, findings=notices)
+
+
+def _rank(check: Check) -> int:
+    return WORST_FIRST.index(check.verdict)

@@ -1,0 +1,81 @@
+"""Starting and stopping the web process and the workers."""
+
+import logging
+import os
+import signal
+import threading
+from typing import TYPE_CHECKING
+
+import click
+from pydantic import ValidationError
+
+from bot.equipment import equipment
+from bot.settings import Settings
+from tasks.adapters.queue import LONG, SHORT, Queue
+
+if TYPE_CHECKING:
+    from tasks.worker import Worker
+
+GRACE_SECONDS = 25
+
+
+def serve() -> None:
+    import uvicorn
+
+    from bot.web import web_app
+
+    settings, queue = _start()
+    worker = None if settings.redis_url else _worker(settings, queue)
+    config = uvicorn.Config(
+        web_app(settings, queue), settings.host, settings.port, log_config=None, access_log=False
+    )
+    # uvicorn raises the signal that stopped it again, once it has.
+    signal.signal(signal.SIGTERM, lambda *_: None)
+    signal.signal(signal.SIGINT, lambda *_: None)
+    uvicorn.Server(config).run()
+    _finish(worker)
+
+
+def work() -> None:
+    settings, queue = _start()
+    if not settings.redis_url:
+        raise click.UsageError("Set ACIS_REDIS_URL. Without Redis, `acis serve` does the work.")
+    stop = threading.Event()
+    signal.signal(signal.SIGTERM, lambda *_: stop.set())
+    signal.signal(signal.SIGINT, lambda *_: stop.set())
+    worker = _worker(settings, queue)
+    stop.wait()
+    _finish(worker)
+
+
+def _start() -> tuple[Settings, Queue]:
+    try:
+        settings = Settings()
+    except ValidationError as error:
+        wrong = "; ".join(f"ACIS_{e['loc'][0]}".upper() + f": {e['msg']}" for e in error.errors())
+        raise click.UsageError(f"{wrong}. `acis setup` registers an App and sets these.") from None
+    logging.basicConfig(level=logging.WARNING)
+    logging.getLogger("acis").setLevel(logging.INFO)
+    redis_url = settings.redis_url and settings.redis_url.get_secret_value()
+    return settings, Queue(redis_url or None, settings.lease_seconds)
+
+
+def _worker(settings: Settings, queue: Queue) -> "Worker":
+    from tasks.adapters.github.client import App
+    from tasks.adapters.github.host import Installed
+    from tasks.worker import Worker
+
+    app = App(settings.api_url, settings.app_id, settings.pem)
+    clones = settings.data_dir.expanduser().resolve() / "clones"
+    installed = Installed(app, settings.git_url.rstrip("/"), clones, equipment())
+    threads = {SHORT: settings.sync_threads, LONG: settings.long_threads}
+    worker = Worker(app, installed, queue, settings.allows, threads, settings.tend_seconds)
+    worker.start()
+    return worker
+
+
+def _finish(worker: "Worker | None") -> None:
+    if worker:
+        worker.stop(GRACE_SECONDS)
+    logging.shutdown()
+    os._exit(0)  # Python would wait for the threads of jobs that outlast the grace

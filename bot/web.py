@@ -1,0 +1,65 @@
+"""The web process: it verifies a delivery, marks its subject, and answers."""
+
+import hmac
+import logging
+
+from fastapi import FastAPI, Request
+from fastapi.responses import PlainTextResponse
+from pydantic import ValidationError
+
+from bot.settings import Settings
+from handlers import jobs_for
+from tasks.adapters.queue import Queue
+
+MAX_DELIVERY_BYTES = 25 * 1024 * 1024  # GitHub sends none larger
+log = logging.getLogger("acis")
+
+
+def web_app(settings: Settings, queue: Queue) -> FastAPI:
+    app = FastAPI(openapi_url=None)
+    secret = settings.webhook_secret.get_secret_value().encode()
+
+    async def webhook(request: Request) -> PlainTextResponse:
+        body = await _body(request)
+        if body is None:
+            return PlainTextResponse("A delivery is at most 25 MB.", 413, {"Connection": "close"})
+        signature = request.headers.get("x-hub-signature-256", "").encode()
+        if not hmac.compare_digest(signature, b"sha256=" + hmac.digest(secret, body, "sha256").hex().encode()):
+            return PlainTextResponse("The signature does not match ACIS_WEBHOOK_SECRET.", 401)
+        if not (event := request.headers.get("x-github-event")):
+            return PlainTextResponse("The X-GitHub-Event header is missing.", 400)
+        try:
+            jobs = [job for job in jobs_for(event, body) if settings.allows(job.repository)]
+        except ValidationError as error:
+            first = error.errors()[0]
+            where = ".".join(map(str, first["loc"])) or "body"
+            return PlainTextResponse(f"Not a JSON {event} payload: {where}: {first['msg']}", 400)
+        try:
+            queue.submit(jobs)
+        except Exception as error:
+            log.warning("The queue cannot be reached: %r", error)
+            return PlainTextResponse("The queue cannot be reached. The next catch-up covers this.", 503)
+        return PlainTextResponse("Queued." if jobs else "Nothing to do.", 202)
+
+    app.add_route("/webhook", webhook, ["POST"])
+
+    @app.get("/health")
+    async def health() -> dict[str, bool]:
+        return {"alive": True}
+
+    @app.get("/status")
+    def status() -> dict[str, int]:
+        return {"pending": queue.pending()}
+
+    return app
+
+
+async def _body(request: Request) -> bytes | None:
+    if int(request.headers.get("content-length", 0)) > MAX_DELIVERY_BYTES:
+        return None
+    body = bytearray()
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > MAX_DELIVERY_BYTES:
+            return None
+    return bytes(body)

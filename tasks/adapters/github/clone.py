@@ -1,0 +1,95 @@
+"""The bare clone of a repository: fetched by commit ID when something is missing, and pushed."""
+
+import re
+from base64 import b64encode
+from datetime import datetime
+from pathlib import Path
+
+from git import GitCommandError
+
+from core.errors import Refusal, Unavailable
+from core.text import say
+from tasks.adapters.git import Identity, Repository, locked
+from tasks.adapters.github.client import Client
+
+_RACE = re.compile(r"\[rejected\]|cannot lock ref|failed to update ref|incorrect old value|stale info")
+_REFUSED = re.compile(r"\[remote rejected\]|error: 403")
+
+
+class LostRace(Unavailable):
+    pass
+
+
+class PushRefused(Refusal):
+    def __init__(self, ref: str, output: str) -> None:
+        said = re.findall(r"(?m)remote: (?:error: |- )(.*?)\.?\s*$", output)
+        cause = "; ".join(said or re.findall(r"\[remote rejected\] \((.*)\)", output) or ["403"])
+        super().__init__(say("engine.push_refused", ref=ref, cause=cause))
+        self.wants_signature = "signature" in output.lower()
+
+
+class Clone(Repository):
+    def __init__(self, path: Path, url: str, client: Client, identity: Identity) -> None:
+        path.mkdir(parents=True, exist_ok=True)
+        super().__init__(path, identity, {"GIT_ATTR_NOSYSTEM": "1"})
+        self._url, self._client = url, client
+        if not (path / "info/attributes").exists():
+            with locked(path):
+                self.run("init", "--quiet", "--bare", "--template=")
+                (path / "info").mkdir(exist_ok=True)
+                # No attribute of the repository's may hide a file or change its bytes.
+                (path / "info/attributes").write_text("* -text -filter -ident -working-tree-encoding\n")
+
+    def ensure(self, **commits: str | None) -> None:
+        """Has these commits at hand. Each keyword names the ref that remembers one."""
+        if all(self.resolve(commit) for commit in commits.values() if commit):
+            return
+        self._fetch(*(f"+{id}:refs/seen/{name}" for name, id in commits.items() if id))
+
+    def branches(self) -> dict[str, datetime]:
+        """Every branch, with the date of its last commit."""
+        self._fetch("--prune", "+refs/heads/*:refs/branches/*")
+        fields = "--format=%(refname:lstrip=2) %(committerdate:iso-strict)"
+        rows = (row.split(" ") for row in self.run("for-each-ref", fields, "refs/branches").splitlines())
+        return {name: datetime.fromisoformat(date) for name, date in rows}
+
+    def remote_refs(self, pattern: str) -> dict[str, str]:
+        rows = self._remote("ls-remote", self._url, pattern).splitlines()
+        return {ref: commit for commit, ref in map(str.split, rows)}
+
+    def push(self, ref: str, commit: str, *more: str) -> None:
+        """Only fast-forwards, unless `more` has a `--force-with-lease`."""
+        self._remote("push", "--porcelain", "--atomic", self._url, f"{commit}:{ref}", *more, ref=ref)
+
+    def tidy(self) -> None:
+        with locked(self.path):
+            self.run("worktree", "prune")
+            self.run("gc", "--auto", "--quiet")
+
+    def _fetch(self, *refspecs: str) -> None:
+        options = ("--quiet", "--no-tags", "--no-auto-gc", "--no-write-fetch-head")
+        with locked(self.path):
+            for left_by_a_killed_fetch in self.path.glob("refs/**/*.lock"):
+                left_by_a_killed_fetch.unlink(missing_ok=True)
+            # Kept as one pack, a fetch arrives whole or not at all.
+            self._remote("-c", "fetch.unpackLimit=1", "fetch", *options, self._url, *refspecs)
+
+    def _remote(self, *args: str, ref: str = "") -> str:
+        # The token travels in the environment: not in an argument, a URL or a file.
+        secret = b64encode(f"x-access-token:{self._client.token()}".encode()).decode()
+        auth = {
+            "GIT_CONFIG_COUNT": "2",
+            "GIT_CONFIG_KEY_0": "http.extraHeader",
+            "GIT_CONFIG_VALUE_0": f"Authorization: Basic {secret}",
+            "GIT_CONFIG_KEY_1": "credential.helper",
+            "GIT_CONFIG_VALUE_1": "",
+        }
+        try:
+            return self.run(*args, env=auth)
+        except GitCommandError as error:
+            output = f"{error.stdout}\n{error.stderr}"
+            if ref and _RACE.search(output):
+                raise LostRace(f"{ref} moved") from None
+            if ref and _REFUSED.search(output):
+                raise PushRefused(ref, output) from None
+            raise Unavailable(f"git: {' '.join(output.split())}") from None

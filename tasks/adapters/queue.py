@@ -1,0 +1,144 @@
+"""Marks and leases. A mark says that a subject needs a look; a Celery message only wakes a worker.
+
+Marks wait in lanes, and a lane is worked by one worker at a time, under a lease. A repository's
+syncs share a lane, so they do not race for its ledger, and a flood of them holds one worker. Each
+long job has a lane of its own. A lane has at most one message in the broker, so lanes take turns.
+"""
+
+import logging
+import threading
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from uuid import uuid4
+
+from celery import Celery
+
+from core.errors import Unavailable
+from core.plan import Job
+from tasks.adapters.keys import Keys, MemoryKeys, RedisKeys
+
+SHORT, LONG = "short", "long"
+SYNC_KINDS = ("thread", "branch", "group", "rerun", "index", "pulls", "tend", "due")
+TAKEN = "~"  # starts the mark that outlives a worker which dies on the job
+MAX_ATTEMPTS = 36  # about a day of them
+MAX_WAIT_SECONDS = 3600
+log = logging.getLogger("acis")
+
+
+class Queue:
+    def __init__(self, redis_url: str | None, lease_seconds: float) -> None:
+        self.keys: Keys = RedisKeys(redis_url) if redis_url else MemoryKeys()
+        self.lease_seconds = lease_seconds
+        self.celery = Celery("acis", broker=redis_url or "memory://", set_as_current=False)
+        self.celery.conf.update(
+            broker_transport_options={} if redis_url else {"polling_interval": 0.005},
+            broker_connection_max_retries=None,
+            broker_connection_retry_on_startup=True,
+            task_publish_retry=False,
+            task_ignore_result=True,
+            worker_enable_remote_control=False,
+            worker_prefetch_multiplier=2 if redis_url else 0,
+        )
+
+    def submit(self, jobs: Iterable[Job], *, later: bool = False) -> None:
+        lanes = {}
+        for job in jobs:
+            lanes[lane := _lane(job)] = None
+            due = time.time() + (self.lease_seconds if later else 0)
+            self.keys.mark(lane, f"{job.kind} {job.subject}", due)
+        for lane in () if later else lanes:
+            self._wake(lane)
+
+    def behind(self, repository: str) -> bool:
+        marks = self.keys.marks(_lane(Job("tend", repository=repository)))
+        return any(member.startswith(f"{TAKEN}thread ") for member, _ in marks)
+
+    def pending(self) -> int:
+        return sum(len(self.keys.marks(lane)) for lane in self.keys.lanes())
+
+    def sweep(self) -> None:
+        """Wakes the lanes whose message or worker was lost, and those whose wait is over."""
+        for lane in self.keys.lanes():
+            if self._next(lane) and not self.keys.has(f"lease:{lane}"):
+                self._wake(lane)
+
+    def decline(self, lane: str) -> None:
+        """Leaves a lane for the next sweep to offer again."""
+        self.keys.drop(f"woken:{lane}")
+
+    def work(self, lane: str, run: Callable[[Job], None]) -> None:
+        """Runs the lane's next job, then sends the lane to the back of the queue."""
+        self.keys.drop(f"woken:{lane}")
+        lease, holder = f"lease:{lane}", uuid4().hex
+        if not self.keys.add(lease, holder, self.lease_seconds):
+            return
+        wait = 0.0
+        try:
+            if member := self._next(lane):
+                with self._renewing(lease, holder):
+                    wait = self._attempt(lane, member.removeprefix(TAKEN), run)
+        finally:
+            # A rate limit is the whole repository's, so the lane stays shut until it ends.
+            self.keys.keep(lease, holder, wait)
+        if not wait and self._next(lane):
+            self._wake(lane)
+
+    def _attempt(self, lane: str, member: str, run: Callable[[Job], None]) -> float:
+        """The retry is marked before the job starts, so a crash and an error are the same."""
+        attempts = f"attempts:{lane}:{member}"
+        attempt = self.keys.count(attempts, 1, 2 * MAX_WAIT_SECONDS)
+        retry_at = time.time() + min(2.0 ** (min(attempt, 20) - 3), MAX_WAIT_SECONDS)
+        self.keys.mark(lane, TAKEN + member, retry_at, postpone=True)
+        self.keys.unmark(lane, member)
+        kind, _, subject = member.partition(" ")
+        job = Job(kind, subject, lane.split(" ")[1])
+        try:
+            if attempt <= MAX_ATTEMPTS:
+                run(job)
+            else:
+                log.error("Gave up on %s after %d attempts", job, MAX_ATTEMPTS)
+        except Unavailable as fault:
+            log.warning("Will try %s again: %s", job, fault)
+            return min(fault.wait, MAX_WAIT_SECONDS)
+        except Exception:
+            log.exception("%s failed, and will be tried again", job)
+            return 0
+        self.keys.drop(attempts)
+        self.keys.unmark(lane, TAKEN + member)
+        return 0
+
+    def _next(self, lane: str) -> str | None:
+        return next((member for member, due in self.keys.marks(lane, 1) if due <= time.time()), None)
+
+    def _wake(self, lane: str) -> None:
+        if self.keys.add(f"woken:{lane}", "", self.lease_seconds):
+            self.celery.send_task("acis.work", [lane], queue=lane.partition(" ")[0])
+
+    @contextmanager
+    def _renewing(self, lease: str, holder: str) -> Iterator[None]:
+        done = threading.Event()
+
+        def renew() -> None:
+            while not done.wait(self.lease_seconds / 3):
+                try:
+                    # If Redis was emptied, the lease is there for the taking.
+                    _ = self.keys.keep(lease, holder, self.lease_seconds) or self.keys.add(
+                        lease, holder, self.lease_seconds
+                    )
+                except Exception as error:
+                    log.warning("Could not renew %s: %r", lease, error)
+
+        renewer = threading.Thread(target=renew, daemon=True)
+        renewer.start()
+        try:
+            yield
+        finally:
+            done.set()
+            renewer.join()
+
+
+def _lane(job: Job) -> str:
+    if job.kind in (*SYNC_KINDS, "forget", "installations"):
+        return f"{SHORT} {job.repository}"
+    return f"{LONG} {job.repository} {job.kind} {job.subject}"
