@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 GRACE_SECONDS = 25
 
 
-def serve() -> None:
+def run_web() -> None:
     import uvicorn
 
     from bot.web import web_app
@@ -36,7 +36,7 @@ def serve() -> None:
     _finish(worker)
 
 
-def work() -> None:
+def run_worker() -> None:
     settings, queue = _start()
     if not settings.redis_url:
         raise click.UsageError("Set ACIS_REDIS_URL. Without Redis, `acis serve` does the work.")

@@ -10,9 +10,13 @@ class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="ACIS_", env_ignore_empty=True, extra="ignore")
 
     app_id: str = Field(description="The GitHub App's ID.")
-    private_key: SecretStr = Field(description="Its private key, as PEM text or the path of a file.")
+    private_key: SecretStr = Field(
+        description="Its private key, as PEM text or the path of a file."
+    )
     webhook_secret: SecretStr = Field(description="Its webhook secret.")
-    api_url: str = Field("https://api.github.com", description="On Enterprise Server, `https://HOST/api/v3`.")
+    api_url: str = Field(
+        "https://api.github.com", description="On Enterprise Server, `https://HOST/api/v3`."
+    )
     git_url: str = Field("https://github.com", description="On Enterprise Server, `https://HOST`.")
     host: str = Field("127.0.0.1", description="The address that `serve` listens on.")
     port: int = Field(3000, description="Its port.")
@@ -20,9 +24,13 @@ class Settings(BaseSettings):
     data_dir: Path = Field(Path("~/.cache/acis"), description="For clones. It can be deleted.")
     accounts: str = Field("", description="The only accounts to serve, separated by commas.")
     sync_threads: int = Field(4, ge=0, description="Repositories that a worker syncs at once.")
-    long_threads: int = Field(2, ge=0, description="Fixes and other long jobs that it runs at once.")
+    long_threads: int = Field(
+        2, ge=0, description="Fixes and other long jobs that it runs at once."
+    )
     tend_seconds: float = Field(3600, gt=0, description="How often to catch up and do what is due.")
-    lease_seconds: float = Field(30, gt=0, description="How long a dead worker's job waits for another.")
+    lease_seconds: float = Field(
+        30, gt=0, description="How long a dead worker's job waits for another."
+    )
 
     @property
     def pem(self) -> str:

@@ -24,7 +24,9 @@ def web_app(settings: Settings, queue: Queue) -> FastAPI:
         if body is None:
             return PlainTextResponse("A delivery is at most 25 MB.", 413, {"Connection": "close"})
         signature = request.headers.get("x-hub-signature-256", "").encode()
-        if not hmac.compare_digest(signature, b"sha256=" + hmac.digest(secret, body, "sha256").hex().encode()):
+        if not hmac.compare_digest(
+            signature, b"sha256=" + hmac.digest(secret, body, "sha256").hex().encode()
+        ):
             return PlainTextResponse("The signature does not match ACIS_WEBHOOK_SECRET.", 401)
         if not (event := request.headers.get("x-github-event")):
             return PlainTextResponse("The X-GitHub-Event header is missing.", 400)
@@ -38,7 +40,9 @@ def web_app(settings: Settings, queue: Queue) -> FastAPI:
             queue.submit(jobs)
         except Exception as error:
             log.warning("The queue cannot be reached: %r", error)
-            return PlainTextResponse("The queue cannot be reached. The next catch-up covers this.", 503)
+            return PlainTextResponse(
+                "The queue cannot be reached. The next catch-up covers this.", 503
+            )
         return PlainTextResponse("Queued." if jobs else "Nothing to do.", 202)
 
     app.add_route("/webhook", webhook, ["POST"])

@@ -38,7 +38,7 @@ def worst(checks: Iterable[Check]) -> Check:
 
 
 def with_twins(plan: Plan, twins: Iterable[Plan]) -> Plan:
-    """A check belongs to a commit, so pull requests that share one get the worst of their results."""
+    """A check belongs to a commit, so pull requests that share one get their worst result."""
     others = Plan(*twins).all(Check)
     checks = (
         min([own, *(other for other in others if other.name == own.name)], key=_rank)

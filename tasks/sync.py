@@ -52,7 +52,7 @@ def branch(host: GitHubHost, name: str) -> None:
 
 
 def group(host: GitHubHost, subject: str) -> None:
-    """A merge group, as `pull:base:head`, is judged with its pull request's approvals and waivers."""
+    """A merge group, as `pull:base:head`, has its pull request's approvals and waivers."""
     number, base, head = subject.split(":")
     snapshot = host.snapshot(int(number))
     host.git.ensure(base=base, head=head)

@@ -69,7 +69,7 @@ class Worker:
             threading.Thread(target=target, daemon=True).start()
 
     def stop(self, seconds: float) -> None:
-        """Takes no more jobs, and gives the running ones that long. Another worker resumes the rest."""
+        """Takes no more jobs, and gives the running ones that long. Others resume the rest."""
         self._stopping.set()
         deadline = time.monotonic() + seconds
         for name, count in self._threads.items():

@@ -25,7 +25,7 @@ class Acis(click.Group):
             half = COMMANDS[name].half if name in COMMANDS else None
             title = "Running the bot" if command in servers.COMMANDS else (half or "both").title()
             groups.setdefault(title, []).append((name, command.get_short_help_str(200)))
-        for title, rows in groups.items():
+        for title, rows in filter(lambda group: group[1], groups.items()):
             with formatter.section(title):
                 formatter.write_dl(rows)
 

@@ -8,17 +8,17 @@ import click
 @click.command()
 def serve() -> None:
     """Take GitHub's webhooks. Without ACIS_REDIS_URL, do the work too."""
-    from bot import server
+    from bot.server import run_web
 
-    server.serve()
+    run_web()
 
 
 @click.command()
 def worker() -> None:
     """Do the work that `acis serve` queues in Redis."""
-    from bot import server
+    from bot.server import run_worker
 
-    server.work()
+    run_worker()
 
 
 @click.command()

@@ -167,7 +167,7 @@ class Checkout:
         return self.git.tree(target), files.change_from(self.git.tree(base))
 
     def _write(self, files: Mapping[str, bytes | None]) -> None:
-        """Every path is checked before any is written, and a file is replaced whole or not at all."""
+        """Checks every path before it writes any, and replaces a file whole or not at all."""
         root = self.git.path.resolve()
         for path in files:
             if not inside(path) or (root / path).resolve() != root / path:

@@ -96,7 +96,8 @@ class RedisKeys:
             url, decode_responses=True, socket_timeout=5, socket_connect_timeout=5
         )
         self._keep = self._redis.register_script(
-            "return redis.call('get', KEYS[1]) == ARGV[1] and redis.call('pexpire', KEYS[1], ARGV[2])"
+            "return redis.call('get', KEYS[1]) == ARGV[1]"
+            " and redis.call('pexpire', KEYS[1], ARGV[2])"
         )
 
     def add(self, key: str, value: str, seconds: float) -> bool:

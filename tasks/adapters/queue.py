@@ -42,7 +42,7 @@ class Queue:
         )
 
     def submit(self, jobs: Iterable[Job], *, later: bool = False) -> None:
-        lanes = {}
+        lanes: dict[str, None] = {}
         for job in jobs:
             lanes[lane := _lane(job)] = None
             due = time.time() + (self.lease_seconds if later else 0)
@@ -109,7 +109,9 @@ class Queue:
         return 0
 
     def _next(self, lane: str) -> str | None:
-        return next((member for member, due in self.keys.marks(lane, 1) if due <= time.time()), None)
+        return next(
+            (member for member, due in self.keys.marks(lane, 1) if due <= time.time()), None
+        )
 
     def _wake(self, lane: str) -> None:
         if self.keys.add(f"woken:{lane}", "", self.lease_seconds):

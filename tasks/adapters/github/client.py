@@ -138,7 +138,9 @@ class Installation(Client):
         if time.time() >= self._expires:
             installation, scope = self._installation, {}
             if self._repository:
-                installation = self._app.call("GET", f"/repos/{self._repository}/installation")["id"]
+                installation = self._app.call("GET", f"/repos/{self._repository}/installation")[
+                    "id"
+                ]
                 scope = {"repositories": [self._repository.partition("/")[2]]}
             path = f"/app/installations/{installation}/access_tokens"
             self._token = self._app.call("POST", path, scope)["token"]
@@ -168,6 +170,6 @@ def _connection(api_url: str) -> GitHub[Any]:
             auto_retry=False,
             http_cache=False,
         )
-        vars(_connections)[api_url] = github.__enter__()
+        vars(_connections)[api_url] = github.__enter__()  # type: ignore[no-untyped-call]
     connection: GitHub[Any] = vars(_connections)[api_url]
     return connection

@@ -12,7 +12,9 @@ from core.text import say
 from tasks.adapters.git import Identity, Repository, locked
 from tasks.adapters.github.client import Client
 
-_RACE = re.compile(r"\[rejected\]|cannot lock ref|failed to update ref|incorrect old value|stale info")
+_RACE = re.compile(
+    r"\[rejected\]|cannot lock ref|failed to update ref|incorrect old value|stale info"
+)
 _REFUSED = re.compile(r"\[remote rejected\]|error: 403")
 
 
@@ -38,7 +40,9 @@ class Clone(Repository):
                 self.run("init", "--quiet", "--bare", "--template=")
                 (path / "info").mkdir(exist_ok=True)
                 # No attribute of the repository's may hide a file or change its bytes.
-                (path / "info/attributes").write_text("* -text -filter -ident -working-tree-encoding\n")
+                (path / "info/attributes").write_text(
+                    "* -text -filter -ident -working-tree-encoding\n"
+                )
 
     def ensure(self, **commits: str | None) -> None:
         """Has these commits at hand. Each keyword names the ref that remembers one."""
@@ -50,7 +54,9 @@ class Clone(Repository):
         """Every branch, with the date of its last commit."""
         self._fetch("--prune", "+refs/heads/*:refs/branches/*")
         fields = "--format=%(refname:lstrip=2) %(committerdate:iso-strict)"
-        rows = (row.split(" ") for row in self.run("for-each-ref", fields, "refs/branches").splitlines())
+        rows = (
+            row.split(" ") for row in self.run("for-each-ref", fields, "refs/branches").splitlines()
+        )
         return {name: datetime.fromisoformat(date) for name, date in rows}
 
     def remote_refs(self, pattern: str) -> dict[str, str]:
@@ -59,7 +65,9 @@ class Clone(Repository):
 
     def push(self, ref: str, commit: str, *more: str) -> None:
         """Only fast-forwards, unless `more` has a `--force-with-lease`."""
-        self._remote("push", "--porcelain", "--atomic", self._url, f"{commit}:{ref}", *more, ref=ref)
+        self._remote(
+            "push", "--porcelain", "--atomic", self._url, f"{commit}:{ref}", *more, ref=ref
+        )
 
     def tidy(self) -> None:
         with locked(self.path):

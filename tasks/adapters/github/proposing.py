@@ -26,7 +26,9 @@ def push(remote: Remote, ref: str, commit: str, base: str | None, *options: str)
     remote.git.push(UNSIGNED, f"+{commit}")
     signed = base
     span = f"{base}..{commit}" if base else commit
-    for entry in remote.git.entries("log", "-z", "--reverse", "--first-parent", "--format=%T%B", span):
+    for entry in remote.git.entries(
+        "log", "-z", "--reverse", "--first-parent", "--format=%T%B", span
+    ):
         copy = {"tree": entry[:40], "message": entry[40:], "parents": [signed] if signed else []}
         signed = remote.call("POST", "/git/commits", copy)["sha"]
     assert signed
@@ -57,7 +59,9 @@ def propose(remote: Remote, main: str, wanted: Propose, title: str) -> None:
         _withdraw(remote, wanted.branch, proposal)
         return
     if files and not _holds(remote, main, proposal, files):
-        move_branch(remote, main, wanted.branch, remote.git.commit(main, files, title), proposal.head)
+        move_branch(
+            remote, main, wanted.branch, remote.git.commit(main, files, title), proposal.head
+        )
     _ensure_pull(remote, wanted, title, proposal)
 
 
@@ -70,13 +74,20 @@ def _differing(
 
 def _pushed(remote: Remote, main: str, files: Mapping[str, bytes | None], title: str) -> bool:
     try:
-        push(remote, f"refs/heads/{remote.default_branch}", remote.git.commit(main, files, title), main)
+        push(
+            remote,
+            f"refs/heads/{remote.default_branch}",
+            remote.git.commit(main, files, title),
+            main,
+        )
     except PushRefused:
         return False
     return True
 
 
-def _holds(remote: Remote, main: str, proposal: Proposal, files: Mapping[str, bytes | None]) -> bool:
+def _holds(
+    remote: Remote, main: str, proposal: Proposal, files: Mapping[str, bytes | None]
+) -> bool:
     """Whether the branch has just these files, and the default branch has left them alone since."""
     if not proposal.head or proposal.state == "merged":
         return False

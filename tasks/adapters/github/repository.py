@@ -100,7 +100,9 @@ class Remote:
 
     def own_pull(self, branch: str) -> Node | None:
         """The open pull request from a branch of this repository, else the latest."""
-        pulls = [p for p in self.branch(branch)["pullRequests"]["nodes"] if not p["isCrossRepository"]]
+        pulls = [
+            p for p in self.branch(branch)["pullRequests"]["nodes"] if not p["isCrossRepository"]
+        ]
         return max(pulls, key=lambda pull: (not pull["closed"], pull["number"]), default=None)
 
     def proposal(self, branch: str) -> Proposal:

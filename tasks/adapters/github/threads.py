@@ -14,7 +14,7 @@ def fetch_thread(client: Client, repository: str, number: int) -> Node | None:
     """The repository's node, with every page of the thread."""
     owner, name = repository.split("/")
     whole: Node | None = None
-    cursors: dict[str, str] = {}
+    cursors: dict[str, str | None] = {}
     while True:
         page = client.graphql(query("thread"), owner=owner, name=name, number=number, **cursors)
         node = page["repository"] and page["repository"]["issueOrPullRequest"]
@@ -57,7 +57,9 @@ def open_at(commit: Node, head: str) -> list[int]:
 
 def _pull(number: int, node: Node, default_branch: str, bot: str) -> Pull:
     opener, head = _login(node["author"]), node["headRefOid"]
-    wrote = (who["user"] for c in node["commits"]["nodes"] for who in c["commit"]["authors"]["nodes"])
+    wrote = (
+        who["user"] for c in node["commits"]["nodes"] for who in c["commit"]["authors"]["nodes"]
+    )
     had_it_opened = node["assignees"]["nodes"] if opener.endswith("[bot]") else []
     at_head = [n for tip in node["tip"]["nodes"] for n in open_at(tip["commit"], head)]
     on_code = [

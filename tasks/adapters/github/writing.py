@@ -36,7 +36,11 @@ def ensure_check(
     origin = f"{job.kind} {job.subject} {branch}"
     body: dict[str, Any] = {"external_id": f"{marks} {words} {origin}", "output": output}
     pending = check.verdict == "pending"
-    body |= {"status": "in_progress"} if pending else {"status": "completed", "conclusion": check.verdict}
+    body |= (
+        {"status": "in_progress"}
+        if pending
+        else {"status": "completed", "conclusion": check.verdict}
+    )
 
     runs = [r for r in remote.check_runs(commit) if remote.is_ours(r) and r["name"] == check.name]
     last = runs[-1] if runs else None
@@ -67,7 +71,9 @@ def job_of(run: dict[str, Any]) -> Job:
 
 
 def ensure_labels(remote: Remote, thread: Thread, labels: Labels) -> None:
-    present = {name.lower(): name for name in thread.labels if name.lower().startswith(labels.prefix)}
+    present = {
+        name.lower(): name for name in thread.labels if name.lower().startswith(labels.prefix)
+    }
     with tolerated():
         if missing := sorted(labels.names - present.keys()):
             remote.call("POST", f"/issues/{thread.number}/labels", {"labels": missing})
