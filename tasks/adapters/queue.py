@@ -55,7 +55,8 @@ class Queue:
         return any(member.startswith(f"{TAKEN}thread ") for member, _ in marks)
 
     def pending(self) -> int:
-        return sum(len(self.keys.marks(lane)) for lane in self.keys.lanes())
+        """Counted twice, since a job that finishes meanwhile may have opened another lane."""
+        return max(sum(len(self.keys.marks(lane)) for lane in self.keys.lanes()) for _ in range(2))
 
     def sweep(self) -> None:
         """Wakes the lanes whose message or worker was lost, and those whose wait is over."""
