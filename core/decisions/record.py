@@ -40,11 +40,12 @@ class Record(Struct, frozen=True, kw_only=True):
     status_text: str | None = None
     status_line: int = 1
     date: Date | None = None
+    date_text: str | None = None
     people: tuple[str, ...] = ()
     category: str | None = None  # `category:`, else the ID's prefix
     priority: str | None = None
     estimate: str | None = None
     relations: tuple[Relation, ...] = ()
     front_matter: dict[str, Any] = {}
-    problem: str | None = None  # why it could not be read; its ID and title then come from its name
+    problem: str | None = None  # why it, or its front matter, could not be read
     doubts: tuple[Finding, ...] = ()  # what is missing from it, or could mean two things

@@ -11,13 +11,24 @@ FOLDER_NAMES = frozenset({"adr", "adrs", "decisions"})
 EXTENSIONS = (".md", ".markdown", ".mdx", ".adoc", ".asciidoc", ".rst")
 _STATE_FOLDER = (
     r"(?i)_?(drafts?|active|archived?|proposed|accepted|approved|rejected|superseded|deprecated)"
-    r"|\d{4}-\d\d"
+    r"|ready|in-progress|stuck|done|\d{4}-\d\d"
 )
 _ASIDE_FOLDER = r"(?i)[_.]?templates?|bundles|node_modules|\.index"
-_TEMPLATE_WORDS = {"adr", "madr", "decision", "record", "short", "long", "full", "bare", "minimal"}
+_TEMPLATE = {"template", "vorlage", "plantilla", "modele", "模板", "テンプレート", "skeleton"}
+_KINDS_OF_TEMPLATE = {
+    "adr",
+    "madr",
+    "decision",
+    "record",
+    "short",
+    "long",
+    "full",
+    "bare",
+    "minimal",
+}
 _DATED = r"(?i)(?:adr[-_]?)?((?:19|20)\d\d)([-_.]?)(0[1-9]|1[0-2])\2([0-3]\d)(?:\d{4}|\d{6})?(?!\d)"
 _NUMBERED = (
-    r"((?:(?i:adr|rfc|kep|pep|decision)[-_ ]?|(?:[A-Z][A-Z0-9]+[-_]){1,2}|[A-Za-z]+[-_]?(?=0\d))?"
+    r"((?:(?i:adr|rfc|kep|pep|decision)[-_ ]?|(?:[A-Z][A-Z0-9]+[-_]){1,2}|(?:[A-Za-z]+[-_]){0,2}[A-Za-z]+[-_]?(?=0\d\d))?"
     r"\d{1,9}(?:\.\d{1,3})?[a-z]?)(?![^\W_])"
 )
 
@@ -73,13 +84,23 @@ def split_at_root(directory: str, folders: tuple[str, ...]) -> tuple[str, tuple[
 
 
 def is_template(path: str) -> bool:
-    """`adr-template.md` is one, and `0007-template-engine.md` is a decision about them."""
+    """By its name alone: `adr-template.md`, `0000-template.md`, `NNNN-title.md`."""
     name = posixpath.basename(path).rpartition(".")[0].lower()
     if re.match(r"(adr[-_]?)?(x{3,}|n{3,}|y{4})(?![a-z])|yyyymmdd", name):
         return True
-    words = set(re.findall(r"[^\W\d_]+", name))
-    marks = words & {"template", "templates", "vorlage", "plantilla", "modele", "模板", "skeleton"}
-    return bool(marks) and (words - marks <= _TEMPLATE_WORDS or not re.search("[1-9]", name))
+    words = re.findall(r"[^\W\d_]+", name)
+    return (
+        not re.match(r"(adr[-_]?)?0*(?!999)[1-9]", name)
+        and bool(_TEMPLATE & {*words[:2], *words[-1:]})
+        and (words[0] in _TEMPLATE or not set(words) - _TEMPLATE - _KINDS_OF_TEMPLATE)
+    )
+
+
+def may_be_template(place: Place) -> bool:
+    """A name such as `0007-adr-template.md` is a template's only if the file has no status."""
+    words = set(re.findall(r"[^\W\d_]+", place.name.lower()))
+    marks = _TEMPLATE | {"index", "readme"}
+    return bool(words & marks) and (not place.number or words <= marks | _KINDS_OF_TEMPLATE)
 
 
 def linked_path(source: str, target: str) -> str | None:
@@ -90,5 +111,6 @@ def linked_path(source: str, target: str) -> str | None:
     return posixpath.normpath(posixpath.join(posixpath.dirname(source), target)).lstrip("/")
 
 
+@lru_cache(4096)
 def without_state_folders(path: str) -> str:
     return "/".join(part for part in path.split("/") if not re.fullmatch(_STATE_FOLDER, part))

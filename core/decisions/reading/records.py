@@ -1,9 +1,13 @@
 """The records of a tree, and those that a change touches."""
 
+import re
 from collections import defaultdict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
+
+from msgspec.structs import replace
 
 from core.config import Config
+from core.decisions.reading.dates import dates_in
 from core.decisions.reading.ids import Records, key_of
 from core.decisions.reading.parsing import MAX_RECORD_BYTES, parse, unreadable
 from core.decisions.reading.places import Place, place_of
@@ -31,7 +35,7 @@ def read_records(tree: Tree, config: Config) -> Records:
         for path, content in tree.files().items()
         if (place := _place(path, config))
     )
-    return Records(sorted(filter(None, found), key=lambda record: record.path))
+    return Records(_dated_alike(sorted(filter(None, found), key=lambda record: record.path)))
 
 
 def read_record(tree: Tree, path: str, config: Config) -> Record | None:
@@ -60,6 +64,25 @@ def changed_records(change: Change, config: Config) -> list[Pair]:
                 pairs.append((before.pop(olds.pop().path), after.pop(new.path)))
     pairs += [(None, new) for new in after.values()] + [(old, None) for old in before.values()]
     return sorted(pairs, key=lambda pair: next(record.path for record in pair[::-1] if record))
+
+
+def _dated_alike(records: list[Record]) -> Iterator[Record]:
+    """`03/04/2024` is clear where three or more of its folder's dates all show which comes first."""
+    orders = defaultdict(list)
+    for record in records:
+        parts = re.fullmatch(r"(\d\d?)[-/](\d\d?)[-/]\d{4}", record.date_text or "")
+        if parts and record.date and record.date.day > 12:
+            orders[record.folder].append(int(parts[2]) > 12)
+    month_first = {
+        f: seen[0] for f, seen in orders.items() if len(seen) > 2 and len(set(seen)) == 1
+    }
+    for record in records:
+        if record.folder in month_first and not record.date:
+            for _, days in dates_in(record.date_text or ""):
+                if len(days) == 2:
+                    doubts = tuple(each for each in record.doubts if each.rule != "ambiguous-date")
+                    record = replace(record, date=days[month_first[record.folder]], doubts=doubts)
+        yield record
 
 
 def _place(path: str, config: Config) -> Place | None:

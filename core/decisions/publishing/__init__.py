@@ -1,0 +1,1 @@
+"""Bringing the default branch up to date with the ledger."""

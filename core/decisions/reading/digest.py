@@ -1,0 +1,51 @@
+"""What an approval holds for: a record's text, less what the bot itself writes into it."""
+
+import re
+from collections.abc import Iterable
+from hashlib import sha256
+
+from core.decisions.reading.document import Document
+from core.decisions.reading.places import without_state_folders
+from core.decisions.reading.statuses import Status
+
+BOT_FIELDS = ("ratings", "score", "stateHistory", "lastTransition")
+Edit = tuple[int, int, str]
+
+
+def digest_of(
+    document: Document, folder: str, statuses: list[Status], links: list[tuple[int, int, str]]
+) -> str:
+    """Links count by where they lead, so that moves between state folders change nothing."""
+    edits = [(mark.start, mark.end, "") for status in statuses for mark in status.marks]
+    for start, end, path in links:
+        anchor = re.sub(r"^[^#?]*", "", document.text[start:end])
+        edits.append((start, end, without_state_folders(path).removeprefix(f"{folder}/") + anchor))
+    if not (front := document.front):
+        text = spliced(document.text, edits).removeprefix(":status: \n\n")
+        return sha256(f"\0{text}".encode()).hexdigest()
+    edits += [(0, front.start, ""), (front.end, front.after, "\0")]
+    edits += [(*span, "") for name in BOT_FIELDS if (span := bot_field(document, name))]
+    head, _, body = spliced(document.text, edits).partition("\0")
+    head = re.sub(r"""(?im)^status ?[:=] ?(""|'')?\n""", "", head)
+    return sha256(f"{head}\0{body}".encode()).hexdigest()
+
+
+def bot_field(document: Document, name: str) -> tuple[int, int] | None:
+    """The lines of one of the bot's fields. Only numbers and times count, so no prose hides there."""
+    if not (front := document.front):
+        return None
+    value = r"""[ \t]*+["']?[-\d.:TZ+]*+["']?[ \t]*+"""
+    inline = r"[ ]\{(?: ?\w{1,30} = [\d.]++,?)*+ ?\}"
+    lines = rf"(?m)^{name} ?[:=](?:{inline}|{value})\n(?:[ ]++\w{{1,30}}:{value}\n)*+(?![ -])"
+    found = re.compile(lines).search(document.text, front.start, front.end)
+    return found.span() if found else None
+
+
+def spliced(text: str, edits: Iterable[Edit]) -> str:
+    """An edit that starts inside an earlier one is dropped."""
+    pieces, done = [], 0
+    for start, end, new in sorted(edits):
+        if start >= done:
+            pieces += [text[done:start], new]
+            done = end
+    return "".join([*pieces, text[done:]])

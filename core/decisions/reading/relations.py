@@ -1,0 +1,112 @@
+"""The other records that a record names: in its fields, in its status, and by linking to them."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from core.decisions.reading.document import Document, blanked, pattern
+from core.decisions.reading.places import EXTENSIONS, linked_path, place_of
+from core.decisions.reading.statuses import Status
+from core.decisions.reading.words import field_named
+from core.decisions.record import Relation, State
+
+KINDS = ("supersedes", "superseded_by", "amends", "amended_by", "parent", "related")
+LINKS = {
+    "markdown": r"\](?:\((?:<([^<>\n]{1,500}+)>|([^()\s]{1,500}+))|:[ \t]++(\S{1,500}+))",
+    "asciidoc": r"(?:link|xref):([^\s\[]{1,500}+)\[|<<([^\s,>]{1,500}+)",
+    "rst": r"<([^<>\s]{1,500}+)>`",
+}
+_WHOLE_LINK = r"\[[^\[\]\n]{0,300}+\]\([^()\n]{0,500}+\)|https?://\S++|~~[^~]{1,300}+~~"
+_ID = (
+    r"(?<![\w/.-])(?:(?i:adr)[-_ ]?#?\d{1,6}[a-z]?|(?:[A-Z][A-Z0-9]{1,12}-){1,2}\d{1,6})(?![^\W_])"
+)
+_VERB = r"(?im)(?:^|[.;,(—])[-*_>\s]{0,9}([^\W\d_]{4,14})(?: ([^\W\d_]{1,5})\b)?"
+_PARTLY = r"(?i)\bpart(?:ial|ly|s? of)|\bin part\b|\bsections?\b|§|\bonly\b"
+
+
+def links_in(document: Document) -> Iterator[tuple[int, int, str]]:
+    """Where each relative link's target is written, and the path that it leads to."""
+    text = document.prose
+    for link in pattern(LINKS[document.syntax]).finditer(text):
+        start, end = link.span(link.lastindex or 0)
+        if path := linked_path(document.path, text[start:end]):
+            in_code = text[max(0, start - 500) : start].rpartition("\n")[2].count("`") % 2
+            if not in_code or document.syntax == "rst":
+                yield start, end, path
+
+
+def relations_of(
+    document: Document,
+    statuses: list[Status],
+    links: list[tuple[int, int, str]],
+    folders: tuple[str, ...],
+) -> tuple[Relation, ...]:
+    spans = [(field.name, field.start, document.value(field)) for field in document.named(*KINDS)]
+    spans = [*spans[:100], *(span for each in statuses for span in _in_status(document, each))]
+    to_records = [(start, path) for start, _, path in links if _may_be_record(path, folders)]
+    found: dict[tuple[str, str], int] = {}
+    for kind, start, value in spans:
+        if kind.startswith("supersede"):
+            if re.match(r"(?i)[\W_]*+(none|nothing|n/a|no)\b", value):
+                continue
+            if re.search(_PARTLY, blanked(value, _WHOLE_LINK)):
+                kind = "amends" if kind == "supersedes" else "amended_by"
+        linked = [(at, path) for at, path in to_records if start <= at < start + len(value)]
+        targets = sorted([*linked, *((start + at, id) for at, id in _named(value, kind))])
+        for at, target in targets:
+            # What is said in brackets, or after the first sentence, is only a mention.
+            before = blanked(value, _WHOLE_LINK)[: at - start] if at > targets[0][0] else ""
+            aside = before.count("(") > before.count(")") or re.search(r"[.;—]\s|\n\n", before)
+            found.setdefault(("related" if aside else kind, target), at)
+    typed = {target for _, target in found}
+    found |= {("related", path): at for at, path in reversed(to_records) if path not in typed}
+    relations, line, counted = [], 1, 0
+    for (kind, target), at in sorted(found.items(), key=lambda item: item[1]):
+        line, counted = line + document.text.count("\n", counted, at), at
+        known: Any = kind
+        relations.append(Relation(known, target, line))
+    return tuple(relations)
+
+
+def _may_be_record(path: str, folders: tuple[str, ...]) -> bool:
+    place = place_of(path, folders)
+    return bool(place and (place.number or place.day))
+
+
+def _named(value: str, kind: str) -> Iterator[tuple[int, str]]:
+    """IDs and file names outside links. A bare number counts only among other bare numbers."""
+    text = blanked(value, _WHOLE_LINK)
+    if re.fullmatch(r"""[-\s,\[\]"'\d]*+""", text) and not re.search(r"\d-\d", text):
+        yield from ((found.start(), found[0]) for found in re.finditer(r"\d+", text))
+        return
+    files = r"(?<![\w/.-])(?:\./)?([\w-]{1,200}+)\.[a-z]{2,8}\b"
+    for found in pattern(files).finditer(text) if kind != "related" else ():
+        if found[0].endswith(EXTENSIONS) and re.search(r"\d", found[1]):
+            yield found.start(), found[1]
+            text = text.replace(found[0], " " * len(found[0]))
+    yield from ((found.start(), found[0]) for found in pattern(_ID).finditer(text))
+
+
+def _in_status(document: Document, status: Status) -> Iterator[tuple[str, int, str]]:
+    """`Superseded by 7` and `Accepted. Amends 3`, as adr-tools and people write them."""
+    value = blanked(document.value(status.field), r"~~[^~]{1,300}+~~")
+    if status.state is State.SUPERSEDED and status.mark:
+        start = document.text.index(status.mark.word, status.mark.start) + len(status.mark.word)
+        rest = re.sub(
+            r"^[ *_]*+(?i:by|durch|par|por)\b:?",
+            lambda by: " " * len(by[0]),
+            document.prose[start : status.field.end][:600],
+        )
+        yield "superseded_by", start, re.split(r"\n\n|\n[-*A-Z]|;", rest, maxsplit=1)[0]
+    for verb in pattern(_VERB).finditer(value):
+        group = 2 if verb[2] and field_named(f"{verb[1]} {verb[2]}") else 1
+        kind = field_named(value[verb.start(1) : verb.end(group)]) or ""
+        if (
+            kind in KINDS
+            and kind != "superseded_by"
+            and verb[1] != (status.mark and status.mark.word)
+        ):
+            rest = re.split(
+                r"\n\n|\n[-*A-Z]|;|\.\s(?![^\[\]]*+\])", value[verb.end(group) :], maxsplit=1
+            )[0]
+            yield kind, status.field.start + verb.end(group), rest

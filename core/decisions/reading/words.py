@@ -1,0 +1,65 @@
+"""The vocabulary in `data/statuses.toml`, looked up whatever its case, accents or spacing."""
+
+import re
+import tomllib
+import unicodedata
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any
+
+from core.decisions.record import State
+
+
+@lru_cache(8192)
+def folded(phrase: str) -> str:
+    """Only its letters: `Decision-Makers`, `**Décision makers**` and `decisionMakers` are alike."""
+    return "".join(filter(str.isalpha, unicodedata.normalize("NFKD", phrase).casefold()))
+
+
+@lru_cache(8192)
+def field_named(label: str) -> str | None:
+    """`2. Status` names a field; `ADR-2` and `Date: 2024-03-15` say more than that."""
+    if len(label) > 60 or re.search(r"[^\W\d_].*\d", label):
+        return None
+    return _fields().get(folded(label.replace("(s)", "")))
+
+
+def month_named(word: str) -> int | None:
+    return _months().get(folded(word))
+
+
+@cache
+def status_words() -> dict[str, tuple[State, str]]:
+    """Each folded phrase, with its state and language."""
+    return {
+        folded(phrase): (State(state), language)
+        for language, states in reversed(_data()["states"].items())
+        for state, phrases in states.items()
+        for phrase in _split(phrases)
+    }
+
+
+def word_for(state: State, language: str) -> str:
+    states = _data()["states"]
+    return _split(states[language].get(state) or states["en"][state])[0]
+
+
+@cache
+def _fields() -> dict[str, str]:
+    fields = _data()["fields"]
+    return {folded(label): field for field in fields for label in _split(fields[field])}
+
+
+@cache
+def _months() -> dict[str, int]:
+    names = [(folded(name), int(n)) for n, all in _data()["months"].items() for name in _split(all)]
+    return {name[:length]: month for name, month in names for length in (3, 4, None)}
+
+
+def _split(phrases: str) -> list[str]:
+    return re.split(r",\s+", phrases)
+
+
+@cache
+def _data() -> dict[str, Any]:
+    return tomllib.loads((Path(__file__).parents[2] / "data/statuses.toml").read_text("utf-8"))

@@ -1,0 +1,92 @@
+import pytest
+
+from core.config import Config
+from core.decisions.publishing.edits import with_fields, with_links_following, with_status
+from core.decisions.record import State
+from tests.records.layouts import ACCEPTED, EVERY, front, header, read, section
+
+PATH = "docs/adr/0004-queue.md"
+FIELDS = {"ratings": {"Clarity": 9}, "score": 90.5, "lastTransition": "2024-03-15T10:00:00Z"}
+
+
+def as_windows_saves(content):
+    return b"\xef\xbb\xbf" + content.replace(b"\n", b"\r\n")
+
+
+@pytest.mark.parametrize(("name", "text"), EVERY, ids=range(len(EVERY)))
+def test_every_layout_takes_every_state(name, text):
+    path, before, successor = f"docs/adr/{name}", read(text, name), read(header(""), "0009-z.md")
+    for state in State:
+        content, saved = (
+            with_status(path, each, state, Config(), successor=successor)
+            for each in (text.encode(), as_windows_saves(text.encode()))
+        )
+        after = read(content, name)
+        assert (after.state, after.digest, after.problem) == (state, before.digest, None)
+        assert (after.title, after.date) == (before.title, before.date)
+        assert saved == as_windows_saves(content)
+
+
+@pytest.mark.parametrize(
+    ("before", "state", "after"),
+    [
+        ("Proposed", "Approved", "Accepted"),
+        ("**PROPOSED** (trial)", "Rejected", "**REJECTED** (trial)"),
+        ("✅ accepted", "Deprecated", "deprecated"),
+        ("Vorgeschlagen", "Approved", "Akzeptiert"),
+        ("2024-01-02 提议", "Approved", "2024-01-02 通过"),
+        ("Accepted.", "Superseded", "Superseded by [ADR-0009](0009-z%20y.md)."),
+        ("Superseded by [5. Y](0005-y.md)", "Approved", "Accepted"),
+        ("On hold", "InProgress", "InProgress"),
+    ],
+)
+def test_only_the_status_changes_and_in_its_own_words(before, state, after):
+    successor = read(header(""), "0009-z y.md")
+    new = with_status(PATH, section(before).encode(), State(state), Config(), successor=successor)
+    assert new.decode() == section(after)
+
+
+def test_mixed_line_ends_stay_mixed():
+    text = b"# T\r\n\nStatus: Proposed\r\nDate: 2024-03-15\n"
+    assert with_status(PATH, text, State.APPROVED, Config()) == text.replace(
+        b"Proposed", b"Accepted"
+    )
+
+
+@pytest.mark.parametrize("layout", ["nygard", "madr 4", "toml", "rule first", "yaml list"])
+def test_the_bots_fields_leave_the_digest_alone(layout):
+    content = with_fields(PATH, ACCEPTED[layout].encode(), FIELDS)
+    again = with_fields(PATH, content, FIELDS | {"ratings": {"Clarity": 8, "Alignment": 7.5}})
+    assert read(content).front_matter["score"] == 90.5
+    assert read(again).front_matter["ratings"] == {"Clarity": 8, "Alignment": 7.5}
+    assert read(content).digest == read(again).digest == read(ACCEPTED[layout]).digest
+    assert with_fields(PATH, content, FIELDS) == content
+
+
+def test_a_field_that_the_team_uses_otherwise_is_left():
+    text = front("score: high").encode()
+    assert with_fields(PATH, text, {"score": 90}) == text
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (section("Accepted"), section("Accepted, but only for orders")),
+        (section("Accepted"), section("Accepted\n\nSupersedes ADR-2")),
+        (section("Accepted"), section("Accepted").replace("queue", "drop")),
+        (front("rules: [{pattern: a}]"), front("rules: [{pattern: b}]")),
+        (front("score: 90"), front("score: and we also drop the tests")),
+        (header("[a](0002-x.md)"), header("[a](0003-x.md)")),
+        (header("```\na\n```"), header("```\nb\n```")),
+    ],
+)
+def test_any_other_edit_changes_the_digest(before, after):
+    assert read(before).digest != read(after).digest
+
+
+def test_links_follow_a_move():
+    old, new = "docs/adr/active/AB-1.md", "docs/adr/_archive/2026-02/AB-1.md"
+    text = "[b](B-2.md#why) ![c](../../c.png) [d](https://example.org) `[e](e.md)`\n\n[f]: /README.md\n"
+    moved = with_links_following(old, text.encode(), {old: new})
+    assert moved.decode() == text.replace("B-2", "../../active/B-2").replace("../c", "../../c")
+    assert read(moved, new[9:]).digest == read(text, old[9:]).digest
