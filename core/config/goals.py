@@ -12,3 +12,9 @@ class Goals(Section, frozen=True):
     review_bots: Annotated[
         tuple[str, ...], Meta(description="Bots whose review comments are read like a writer's.")
     ] = ()
+    command_seconds: Annotated[
+        int, Meta(description="How long a goal's command may run.", ge=1, le=3600)
+    ] = 600
+    spot_check: Annotated[
+        int, Meta(description="The percentage of achieved goals verified each day.", ge=0, le=100)
+    ] = 10

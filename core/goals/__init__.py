@@ -1,6 +1,11 @@
 """Goals: what a reviewer said once, counted everywhere and kept from coming back."""
 
-from core.goals import extraction, remediation
+from core.goals import check, commands, extraction, progress, remediation, report, schema
 from core.snapshot import Part
 
-PARTS = (extraction.PART, remediation.PART, Part(half="goals"))
+__all__ = ["PARTS", "commands", "schema"]
+
+PART = Part(
+    half="goals", check=check.check, report=report.report, index=progress.index, due=progress.due
+)
+PARTS = (extraction.PART, remediation.PART, PART)

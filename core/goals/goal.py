@@ -138,6 +138,7 @@ class Metadata(Struct, frozen=True, omit_defaults=True):
     related_goals: tuple[str, ...] = ()
     tags: tuple[str, ...] = ()
     taken_up_by: str | None = None  # the writer who first asked to fix or enforce it
+    enforced: bool = False  # the ledger has seen its file on the default branch
 
 
 class Goal(Struct, frozen=True, kw_only=True):
@@ -172,6 +173,10 @@ class Goal(Struct, frozen=True, kw_only=True):
         return self.verifiable_metrics + self.detection.verifiable_metrics
 
     @property
+    def has_metrics(self) -> bool:
+        return bool(self.metrics or (self.detection.command and not self.has_instances))
+
+    @property
     def target_count(self) -> int | None:
         """The most instances that meet the target. A reduction has none without a baseline."""
         if self.target.type != "reduction":
@@ -182,6 +187,9 @@ class Goal(Struct, frozen=True, kw_only=True):
 
     def meets_target(self, count: int | None) -> bool:
         return count is not None and self.target_count is not None and count <= self.target_count
+
+    def raised_on(self, number: int) -> bool:
+        return any(said.pr_number == number for said in (self.source, *self.source.raised_again))
 
     def taken_up(self, login: str) -> "Goal":
         """From now on it advises on every pull request."""

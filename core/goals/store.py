@@ -1,6 +1,6 @@
 """Where goals are kept: definitions on the default branch, progress in the ledger."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fnmatch import fnmatchcase
 from functools import lru_cache
 from typing import Any
@@ -15,9 +15,9 @@ from core.ledger import encode
 from core.plan import Store
 from core.rules.files import MAX_JSON_BYTES, read_json, tidied
 from core.rules.measure import Measurement, measure
-from core.rules.rule import Origin, Rule, resolved, rule_source, rules_in_force
+from core.rules.rule import Origin, Rule, named, resolved, rule_source, rules_in_force
 from core.snapshot import Snapshot
-from core.text import Text, say
+from core.text import Text, joined, say
 from core.tree import Tree
 
 GOALS = "docs/reviews/goals"
@@ -49,7 +49,8 @@ class Goals(Struct, frozen=True):
         backed = goal.metadata.taken_up_by or any(
             again.pr_number != goal.source.pr_number for again in goal.source.raised_again
         )
-        return self.merged(goal) or (bool(backed) and goal.status not in ("dismissed", "deferred"))
+        dropped = goal.metadata.enforced or goal.status in ("dismissed", "deferred")
+        return self.merged(goal) or (bool(backed) and not dropped)
 
     def path(self, goal: Goal) -> str:
         return self.main.paths.get(goal.id) or self.ledger.paths.get(goal.id) or _path(goal)
@@ -83,9 +84,29 @@ def read_folder(tree: Tree) -> Folder:
 
 
 def find_goals(snapshot: Snapshot, words: Sequence[str]) -> list[Goal]:
-    """The goals that IDs, paths or globs name. `PR5-G1` is enough for `PR5-G1-math-random`."""
+    """The goals that IDs, paths or globs name."""
+    found, broken = select_goals(snapshot, words) if words else ([], {})
+    if broken and not found:
+        raise Invalid(joined(broken.values()))
+    return found
+
+
+def select_goals(
+    snapshot: Snapshot, words: Sequence[str], dismissed: bool = False
+) -> tuple[list[Goal], dict[str, Text]]:
+    """The goals and the broken files that the words name; with no words, all of them."""
     goals = read_goals(snapshot)
-    return list({goal.id: goal for word in words for goal in _named(goals, word)}.values())
+    if not words:
+        return list(goals.by_id.values() if dismissed else goals), goals.broken
+    found, broken = {}, {}
+    for word in words:
+        ids = [word] if word in goals.by_id else _matching(goals, word)
+        unreadable = {path: why for path, why in goals.broken.items() if _names(word, path)}
+        if not ids and not unreadable:
+            raise Invalid(say("goals.unknown", word=word, meant=nearest(word, goals.by_id)))
+        found |= {id: goals.by_id[id] for id in ids}
+        broken |= unreadable
+    return list(found.values()), broken
 
 
 def find_goal(snapshot: Snapshot, word: str) -> Goal:
@@ -118,12 +139,20 @@ def measure_goals(
 
 def save_goal(snapshot: Snapshot, goal: Goal) -> Store | None:
     """The ledger write, or None if the ledger already says that."""
+    return next(save_goals(snapshot, [goal]), None)
+
+
+def save_goals(snapshot: Snapshot, changed: Iterable[Goal]) -> Iterator[Store]:
     goals = read_goals(snapshot)
-    if goals.ledger.goals.get(goal.id) == goal:
-        return None
-    path = goals.ledger.paths.get(goal.id) or goals.path(goal)
-    before = snapshot.ledger.tree.read(path)
-    return Store(path, encode(path, goal, before and tidied(path, before, Goal)))
+    for goal in changed:
+        if goals.ledger.goals.get(goal.id) != goal:
+            path = goals.ledger.paths.get(goal.id) or goals.path(goal)
+            before = snapshot.ledger.tree.read(path)
+            yield Store(path, encode(path, goal, before and tidied(path, before, Goal)))
+
+
+def enforcing_branch(goal: Goal) -> str:
+    return f"acis/enforce-{goal.id}"
 
 
 def enforcing_files(snapshot: Snapshot, goal: Goal) -> dict[str, bytes | None]:
@@ -197,24 +226,18 @@ def _with_progress(defined: Goal, stored: Goal | None) -> Goal:
     )
 
 
-def _named(goals: Goals, word: str) -> list[Goal]:
-    if word in goals.by_id:
-        return [goals.by_id[word]]
-    wanted = word.lower().replace("\\", "/").removeprefix("./")
+def _matching(goals: Goals, word: str) -> list[str]:
+    is_glob = bool({*"*?["} & {*word})
+    candidates = goals if is_glob else goals.by_id.values()
+    ids = [g.id for g in candidates if _names(word, goals.path(g)) or _names(word, g.id)]
+    return ids or named(word, goals.by_id)
 
-    def names(path: str) -> bool:
-        lower = path.lower()
-        ways = (lower, lower.rpartition("/")[2], lower.rpartition("/")[2].removesuffix(".json"))
-        return any(fnmatchcase(way, wanted) for way in ways) or wanted.endswith(f"/{lower}")
 
-    everything = goals.by_id.values()
-    found = [g for g in everything if fnmatchcase(g.id.lower(), wanted) or names(goals.path(g))]
-    if not found and (broken := next(filter(names, goals.broken), None)):
-        raise Invalid(goals.broken[broken])
-    found = found or [goal for goal in everything if goal.id.lower().startswith(f"{wanted}-")]
-    if not found:
-        raise Invalid(say("goals.unknown", word=word, meant=nearest(word, goals.by_id)))
-    return found
+def _names(word: str, path: str) -> bool:
+    wanted, whole = word.lower().replace("\\", "/").removeprefix("./"), path.lower()
+    name = whole.rpartition("/")[2]
+    ways = (whole, name, name.removesuffix(".json"))
+    return any(fnmatchcase(way, wanted) for way in ways) or wanted.endswith(f"/{whole}")
 
 
 def _path(goal: Goal) -> str:
@@ -252,6 +275,6 @@ def _parsed(file: _File) -> Goal | Text:
         goal = read_json(path, (tree and tree.read(path, MAX_JSON_BYTES)) or b"", Goal)
     except Invalid as problem:
         return problem.text
-    if not (goal.has_instances or goal.detection.command or goal.metrics):
+    if not (goal.has_instances or goal.has_metrics):
         return say("goals.nothing_to_measure", id=goal.id, path=path)
     return goal

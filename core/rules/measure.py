@@ -4,6 +4,7 @@ import re
 from collections import OrderedDict
 from collections.abc import Collection, Iterable, Sequence
 from threading import Lock
+from typing import Generic, TypeVar
 
 from msgspec import Struct
 
@@ -18,7 +19,8 @@ from core.text import Text, say
 from core.tree import Overlay, TooLarge, Tree, content_id
 
 MAX_PARSED_CHARACTERS = 5_000_000
-CACHE_BYTES = 40_000_000
+CACHE_BYTES = 30_000_000
+T = TypeVar("T")
 _IGNORE = re.compile(r"acis-ignore:[ \t]*([\w.,-]+)[^\w\n]+\w")
 
 
@@ -48,6 +50,41 @@ def measure(
     rules: Sequence[Rule], tree: Tree, config: Config, paths: Collection[str] | None = None
 ) -> list[Measurement]:
     """One Measurement for each rule, in order. With `paths`, of those files alone."""
+    # Most jobs find the default branch where the last one left it.
+    commit = getattr(tree, "commit", None) if paths is None else None
+    keys = [commit and (commit, config.exclude, repr(rule)) for rule in rules]
+    known = [key and _COUNTS.get(key) for key in keys]
+    missing = [rule for rule, answer in zip(rules, known, strict=True) if not answer]
+    fresh = iter(_measure(missing, tree, config, paths))
+    results = [answer or next(fresh) for answer in known]
+    for key, found, answer in zip(keys, results, known, strict=True):
+        if key and not answer:
+            _COUNTS.put(key, found, [*found.instances, *found.ignored])
+    return results
+
+
+def counted_matches(rule: Rule, source: Source, config: Config) -> list[Match]:
+    """The matches in one file that count as instances, and so are the ones to rewrite."""
+    file = Overlay({source.path: source.text.encode("utf-8", "surrogateescape")})
+    [measured] = measure([rule], file, config, [source.path])
+    lines = {(instance.line, instance.end_line) for instance in measured.instances}
+    matches = detector(rule.detection).find(source, not rule.exceptions.in_comments)
+    return [match for match in matches if (match.line, match.end_line) in lines]
+
+
+def rule_problem(
+    rule: Rule, tree: Tree, config: Config, likely: Iterable[str] = ()
+) -> Text | None:
+    """Why the rule cannot be counted in this tree. A `likely` path in scope saves a listing."""
+    tally = _Tally(rule, config)
+    if not tally.error and not any(path in tally.scope for path in likely):
+        tally.error = tally.empty_scope(tree.files())
+    return tally.measurement().error
+
+
+def _measure(
+    rules: Sequence[Rule], tree: Tree, config: Config, paths: Collection[str] | None
+) -> list[Measurement]:
     tallies = [_Tally(rule, config) for rule in rules]
     working = [tally for tally in tallies if not tally.error]
     ids = tree.files() if working and paths is None else {}
@@ -61,21 +98,6 @@ def measure(
         for tally in wanted[path]:
             tally.add(file)
     return [tally.measurement() for tally in tallies]
-
-
-def counted_matches(rule: Rule, source: Source, config: Config) -> list[Match]:
-    """The matches in one file that count as instances, and so are the ones to rewrite."""
-    file = Overlay({source.path: source.text.encode("utf-8", "surrogateescape")})
-    [measured] = measure([rule], file, config, [source.path])
-    lines = {(instance.line, instance.end_line) for instance in measured.instances}
-    matches = detector(rule.detection).find(source, not rule.exceptions.in_comments)
-    return [match for match in matches if (match.line, match.end_line) in lines]
-
-
-def rule_problem(rule: Rule, tree: Tree, config: Config) -> Text | None:
-    """Why the rule could not be counted in this tree, found without reading a file."""
-    tally = _Tally(rule, config)
-    return tally.error or tally.empty_scope(tree.files())
 
 
 def _candidates(
@@ -156,9 +178,9 @@ class _File:
     def hits(self, tally: _Tally) -> Sequence[_Hits]:
         self._id = self._id or content_id(self._read())
         key = (tally.key, self._id, self.path[self.path.rfind(".") :])
-        if (found := _CACHE.get(key)) is None:
+        if (found := _HITS.get(key)) is None:
             found = self._scan(tally)
-            _CACHE.put(key, found)
+            _HITS.put(key, found, found)
         return found
 
     def _read(self) -> bytes:
@@ -210,30 +232,29 @@ def _ignores(source: Source) -> dict[int, list[str]]:
     return ignores
 
 
-class _Cache:
+class _Cache(Generic[T]):
     """The answers used most recently, within CACHE_BYTES."""
 
     def __init__(self) -> None:
-        self._answers: OrderedDict[object, Sequence[_Hits]] = OrderedDict()
+        self._answers: OrderedDict[object, tuple[T, int]] = OrderedDict()
         self._bytes = 0
         self._lock = Lock()
 
-    def get(self, key: object) -> Sequence[_Hits] | None:
+    def get(self, key: object) -> T | None:
         with self._lock:
-            if key in self._answers:
-                self._answers.move_to_end(key)
-            return self._answers.get(key)
+            if key not in self._answers:
+                return None
+            self._answers.move_to_end(key)
+            return self._answers[key][0]
 
-    def put(self, key: object, found: Sequence[_Hits]) -> None:
+    def put(self, key: object, answer: T, holding: Iterable[_Hits | Instance]) -> None:
+        size = 300 + sum(400 + len(one.text) for one in holding)
         with self._lock:
-            self._bytes += 0 if key in self._answers else self._size(found)
-            self._answers[key] = found
+            self._bytes += 0 if key in self._answers else size
+            self._answers[key] = answer, size
             while self._bytes > CACHE_BYTES:
-                self._bytes -= self._size(self._answers.popitem(last=False)[1])
-
-    @staticmethod
-    def _size(found: Sequence[_Hits]) -> int:
-        return 250 + sum(400 + len(hits.text) for hits in found)
+                self._bytes -= self._answers.popitem(last=False)[1][1]
 
 
-_CACHE = _Cache()
+_HITS = _Cache[Sequence[_Hits]]()
+_COUNTS = _Cache[Measurement]()

@@ -2,16 +2,27 @@
 
 import operator
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from decimal import Decimal
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Literal
 
 from msgspec import Meta, Struct
 
-from core.text import say
+from core.facts import PostedCheck
+from core.text import Text, say
 
 Comparison = Literal["eq", "lte", "gte", "lt", "gt", "contains", "not_contains"]
 SHOWN_CHARACTERS = 200
+# `grep x missing/ | wc -l` prints 0 and succeeds, and `pipefail` would also fail a grep that only
+# found nothing. So a status of 1 early in a pipeline is a failure if something complained.
+_DOUBTFUL = 201
+_EVERY_STAGE = f"""
+stages=("${{PIPESTATUS[@]}}"); last=${{stages[${{#stages[@]}}-1]}}; [ $last = 0 ] || exit $last
+for stage in "${{stages[@]}}"; do
+  case $stage in 0|141) ;; 1) last={_DOUBTFUL};; *) exit $stage;; esac
+done; exit $last"""
+_COUNTING_GREP = re.compile(r"\b[ef]?grep\s+(?:-\w+\s+)*(?:-[a-zA-Z]*c|--count)")
+_NOT_RUNNABLE = (126, 127)
 _ORDERS: dict[str, tuple[Callable[[Decimal, Decimal], bool], int]] = {
     "lte": (operator.le, 1),
     "lt": (operator.lt, 1),
@@ -21,6 +32,7 @@ _ORDERS: dict[str, tuple[Callable[[Decimal, Decimal], bool], int]] = {
 
 
 class Metric(Struct, frozen=True, omit_defaults=True):
+    spelt_exactly: ClassVar[bool] = True
     metric_id: str
     name: str = ""
     description: str = ""
@@ -34,6 +46,8 @@ class Metric(Struct, frozen=True, omit_defaults=True):
     def __post_init__(self) -> None:
         if bool(self.command) == bool(self.check):
             raise ValueError("a metric needs either `command` or `check`")
+        if self.comparison.endswith("contains") and self.expected_value in (None, ""):
+            raise ValueError(f"`{self.comparison}` needs an `expected_value`")
         if self.comparison in _ORDERS and number(self.expected_value) is None:
             raise ValueError(f"`{self.comparison}` needs a number as `expected_value`")
 
@@ -46,6 +60,39 @@ class Reading(Struct, frozen=True, omit_defaults=True):
     value: str | None = None
     error: str | None = None
     pending: bool = False  # its CI check has not finished
+
+
+def script(metric: Metric) -> str:
+    """The metric's command, for bash, with a failure anywhere in its last pipeline shown."""
+    if metric.expected_value is None:
+        return f"set -o pipefail\n{metric.command}"
+    return f"{metric.command}\n{_EVERY_STAGE}"
+
+
+def from_command(
+    metric: Metric, status: int | None, stdout: str, stderr: str, problem: Text | None
+) -> Reading:
+    if problem:
+        return Reading(metric.metric_id, error=problem.plain)
+    if metric.expected_value is None and status not in _NOT_RUNNABLE:
+        output = (stdout + stderr).strip()[-SHOWN_CHARACTERS * 10 :]
+        return Reading(metric.metric_id, status == 0, f"exit {status}\n{output}" if status else "ok")
+    counted_none = status == 1 and stdout.strip() == "0" and _COUNTING_GREP.search(metric.command)
+    if status == 0 or ((status == _DOUBTFUL or counted_none) and not stderr.strip()):
+        return compare(metric, stdout)
+    status, output = 1 if status == _DOUBTFUL else status, stderr.strip()[-SHOWN_CHARACTERS:]
+    return Reading(metric.metric_id, error=say("rules.exited", status=status, output=output).plain)
+
+
+def from_check(metric: Metric, checks: Sequence[PostedCheck]) -> Reading:
+    """The newest run of that name counts. Its conclusion is the value."""
+    runs = [run for run in checks if run.name == metric.check and not run.ours]
+    if not runs or (conclusion := runs[-1].conclusion) is None:
+        waiting = say("rules.check_pending", name=metric.check).plain
+        return Reading(metric.metric_id, error=waiting, pending=True)
+    if metric.expected_value is None:
+        return Reading(metric.metric_id, conclusion == "success", conclusion)
+    return compare(metric, conclusion)
 
 
 def compare(metric: Metric, output: str) -> Reading:

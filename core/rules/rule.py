@@ -1,6 +1,6 @@
 """A rule: what to find, where, and who said so. Goals, decisions and manifests all yield these."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from typing import Any, ClassVar, Literal
 
 from msgspec import Struct
@@ -77,6 +77,13 @@ def rule_source(source: RuleSource) -> RuleSource:
 def rules_in_force(snapshot: Snapshot) -> list[Rule]:
     """Every rule that blocks or advises on all pull requests."""
     return [resolved(snapshot, rule) for source in _SOURCES for rule in source(snapshot)]
+
+
+def named(word: str, ids: Collection[str]) -> list[str]:
+    """The IDs that a word stands for, in any case. `PR5-G1` is enough for `PR5-G1-math-random`."""
+    wanted = word.lower().rstrip(":,")
+    same = [word] if word in ids else [id for id in ids if id.lower() == wanted]
+    return same or [id for id in ids if id.lower().startswith(f"{wanted}-")]
 
 
 def resolved(snapshot: Snapshot, rule: Rule) -> Rule:

@@ -1,0 +1,125 @@
+"""What people decide about a goal: enforce it, waive it, dismiss it or defer it."""
+
+from collections.abc import Sequence
+
+import click
+from msgspec.structs import replace
+
+from core.commands import Request, command
+from core.errors import Invalid, Refusal, nearest
+from core.goals.goal import Goal, Status
+from core.goals.store import (
+    enforcing_branch,
+    enforcing_files,
+    find_goal,
+    measure_goals,
+    read_goals,
+    save_goal,
+)
+from core.plan import Plan, Propose, Say
+from core.rules.rule import named, rules_in_force
+from core.rules.waivers import Waiver, objection, save_waiver
+from core.snapshot import Snapshot
+from core.text import joined, say
+
+GOAL = click.Argument(["name"], metavar="GOAL")
+REASON = click.Argument(["reason"], nargs=-1, metavar="[REASON]")
+
+
+@command("enforce", GOAL, half="goals")
+def enforce(snapshot: Snapshot, request: Request, name: str) -> Plan:
+    """Propose a goal's file to the default branch, where it blocks new instances."""
+    goal, goals = find_goal(snapshot, name), read_goals(snapshot)
+    if goals.merged(goal) or goal.rule:
+        return Plan(Say(say("goals.enforced_already", goal=goal)))
+    found = measure_goals(snapshot, [goal])[0] if goal.has_instances else None
+    if found and found.error:
+        raise Invalid(found.error)
+    branch = enforcing_branch(goal)
+    _refuse_if_closed(snapshot, branch)
+    status: Status = "pending" if goal.status == "dismissed" else goal.status
+    goal = _noted(goal.taken_up(request.actor), request, "enforce", status)
+    body = say("goals.enforce_body", goal=goal, count=found and found.count, by=request.actor)
+    files = enforcing_files(snapshot, goal)
+    proposal = Propose(branch, f"Enforce {goal.id}", body, files, asked_by=request.actor)
+    said = say("goals.enforcing", goal=goal, local=snapshot.facts.local, path=goals.path(goal))
+    in_place = _in_working_tree(snapshot)
+    return Plan(save_goal(snapshot, goal), None if in_place else proposal, Say(said))
+
+
+@command("waive", GOAL, REASON, half="goals", attested=True)
+def waive(snapshot: Snapshot, request: Request, name: str, reason: Sequence[str]) -> Plan:
+    """Let this one pull request add instances of a goal or a decision's rule. Give the reason."""
+    rules = {rule.id: rule for rule in rules_in_force(snapshot)}
+    ids = named(name, rules)
+    if len(ids) > 1:
+        raise Invalid(say("goals.ambiguous", word=name, ids=ids))
+    if not ids or not rules[ids[0]].blocks:
+        meant = None if ids else nearest(name, rules)
+        raise Refusal(say("goals.does_not_block", name=name, meant=meant))
+    rule, why = rules[ids[0]], " ".join(reason) or request.text
+    if not why:
+        raise Invalid(say("goals.needs_reason", id=rule.id))
+    thread = snapshot.thread
+    if not (thread and thread.pull and thread.open and request.comment):
+        raise Refusal(say("goals.waive_where", rule=rule, reason=why))
+    if problem := objection(snapshot, rule, request.actor):
+        raise Refusal(problem)
+    waiver = Waiver(rule.id, request.actor, why, request.at, request.comment.id)
+    return Plan(save_waiver(snapshot, thread.number, waiver), Say(say("goals.waived", id=rule.id)))
+
+
+@command("dismiss", GOAL, REASON, half="goals", attested=True)
+def dismiss(snapshot: Snapshot, request: Request, name: str, reason: Sequence[str]) -> Plan:
+    """Drop a goal for good. For an enforced one, propose removing its file."""
+    goal, goals = find_goal(snapshot, name), read_goals(snapshot)
+    why = " ".join(reason) or request.text
+    if goal.status == "dismissed":
+        return Plan(Say(say("goals.dismissed", goal=goal)))
+    if goals.merged(goal) and not _in_working_tree(snapshot):
+        branch = f"acis/dismiss-{goal.id}"
+        _refuse_if_closed(snapshot, branch)
+        body = say("goals.dismiss_body", goal=goal, by=request.actor, reason=why)
+        files = {goals.path(goal): None}
+        proposal = Propose(branch, f"Stop enforcing {goal.id}", body, files, asked_by=request.actor)
+        return Plan(proposal, Say(say("goals.dismissing", goal=goal)))
+    withdrawn = Propose(enforcing_branch(goal), "", joined([]), {})
+    return Plan(
+        save_goal(snapshot, _noted(goal, request, "dismiss", "dismissed", why)),
+        withdrawn if goal.metadata.taken_up_by else None,
+        Say(say("goals.dismissed", goal=goal)),
+    )
+
+
+@command(
+    "defer",
+    GOAL,
+    click.Option(["--to"], required=True, help="A work order, or a date such as 2030-01-31."),
+    REASON,
+    half="goals",
+    attested=True,
+)
+def defer(snapshot: Snapshot, request: Request, name: str, to: str, reason: Sequence[str]) -> Plan:
+    """Put off fixing a goal, to a work order or until a date. An enforced one still blocks."""
+    goal = find_goal(snapshot, name)
+    if goal.status in ("achieved", "dismissed"):
+        raise Refusal(say("goals.cannot_defer", goal=goal))
+    goal = replace(goal, metadata=replace(goal.metadata, deferred_to=to))
+    goal = _noted(goal, request, "defer", "deferred", " ".join(reason) or request.text)
+    said = say("goals.deferred", goal=goal, merged=read_goals(snapshot).merged(goal))
+    return Plan(save_goal(snapshot, goal), Say(said))
+
+
+def _noted(goal: Goal, request: Request, event: str, status: Status, reason: str = "") -> Goal:
+    action = say(f"goals.history_{event}", by=request.actor, goal=goal, reason=reason)
+    return goal.noted(request.at, request.cause, event.upper(), action.plain, status=status)
+
+
+def _in_working_tree(snapshot: Snapshot) -> bool:
+    """With no ledger branch, one file is both the definition and the progress."""
+    return snapshot.ledger.tree is snapshot.main
+
+
+def _refuse_if_closed(snapshot: Snapshot, branch: str) -> None:
+    if (proposal := snapshot.facts.proposal(branch)).state == "closed":
+        raise Refusal(say("goals.closed", number=proposal.number))

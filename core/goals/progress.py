@@ -1,0 +1,164 @@
+"""A goal's status follows the default branch: trust an achieved goal, but verify it again."""
+
+from collections.abc import Sequence
+from datetime import date, datetime, timedelta
+from zlib import crc32
+
+import msgspec
+from msgspec.structs import replace
+
+from core.errors import Invalid
+from core.goals.goal import Baseline, Goal, Status, Verified
+from core.goals.metrics import COUNT, count_in
+from core.goals.store import Goals, enforcing_branch, measure_goals, own_rule, read_goals, save_goals
+from core.plan import Job, Plan, Propose
+from core.rules.measure import Measurement
+from core.rules.metric import Reading
+from core.rules.scope import Scope
+from core.snapshot import Snapshot
+from core.text import joined, say
+from core.tree import content_id
+
+TRUSTED_DAYS = {"low": 14, "medium": 30, "high": 60}
+
+
+def index(snapshot: Snapshot) -> Plan:
+    goals = read_goals(snapshot)
+    counted = {goal.id: goal for goal, _ in as_measured(snapshot, list(goals))}
+    effects: list[Job | Propose] = []
+    for id, goal in counted.items():
+        merged = goals.merged(goal)
+        if goal.metadata.enforced and not merged:
+            goal = _noted(goal, snapshot.now, "removed", status="dismissed")
+        elif merged and goal.metadata.taken_up_by and not goal.metadata.enforced:
+            effects.append(Propose(enforcing_branch(goal), "", joined([]), {}))
+        if not snapshot.facts.local:
+            goal = replace(goal, metadata=replace(goal.metadata, enforced=merged))
+        counted[id] = goal
+        verified = goal.progress.verified
+        stale = _runs(goals, goal) and (verified and verified.files) != digest(snapshot, goal)
+        effects += [Job("verify", id)] if stale else []
+    return Plan(*save_goals(snapshot, counted.values()), *effects)
+
+
+def due(snapshot: Snapshot) -> Plan:
+    """`index` has just counted every pattern, so only metrics need a job or a spot check."""
+    goals, now = read_goals(snapshot), snapshot.now
+    changed, jobs = [], []
+    for goal in goals:
+        verified = goal.progress.verified
+        if goal.status == "deferred" and _has_come(goal.metadata.deferred_to, now):
+            changed.append(_noted(goal, now, "resumed", status="pending"))
+        elif _runs(goals, goal):
+            if not verified or _expired(goal, now) or _spot_checked(snapshot, goal):
+                jobs.append(Job("verify", goal.id))
+        elif goal.status == "achieved" and goal.has_instances and _expired(goal, now):
+            [found] = measure_goals(snapshot, [goal])
+            if goal.meets_target(found.count):
+                changed.append(_verified(_noted(goal, now, "holds", "VERIFY"), Verified(now)))
+    return Plan(*save_goals(snapshot, changed), *jobs)
+
+
+def as_measured(snapshot: Snapshot, goals: Sequence[Goal]) -> list[tuple[Goal, Measurement | None]]:
+    """Each goal as the default branch leaves it. One with only metrics has no Measurement."""
+    known = read_goals(snapshot)
+    counting = [goal for goal in goals if goal.has_instances]
+    found = {one.id: one for one in measure_goals(snapshot, counting)}
+
+    def advanced(goal: Goal) -> Goal:
+        one = found.get(goal.id)
+        if not one or one.count is None or goal.status == "dismissed":
+            return goal
+        return _advance(goal, one.count, snapshot.now, known.merged(goal), not one.unscanned)
+
+    return [(advanced(goal), found.get(goal.id)) for goal in goals]
+
+
+def with_readings(snapshot: Snapshot, goal: Goal, files: str, readings: Sequence[Reading]) -> Goal:
+    """The goal once its metrics have been read on the default branch."""
+    before, now = goal.progress.verified, snapshot.now
+    goal = _verified(goal, Verified(now, files, tuple(readings)))
+    if goal.has_instances:
+        after = as_measured(snapshot, [goal])[0][0]
+    else:
+        after = _advance(goal, count_in(readings), now, merged=True, complete=True)
+    error = next((reading.error for reading in readings if reading.error), None)
+    if error and not (before and before.readings == tuple(readings)):
+        return after.noted(now, "default branch", "VERIFY", error)
+    held = after == goal and goal.status == "achieved" and not error
+    return _noted(goal, now, "holds", "VERIFY") if held else after
+
+
+def digest(snapshot: Snapshot, goal: Goal) -> str:
+    """Changes with the goal's metrics and with the files in its scope."""
+    try:
+        scope = Scope(own_rule(read_goals(snapshot), goal), snapshot.config.exclude)
+    except Invalid as problem:
+        return content_id(str(problem).encode())
+    files = sorted(file for file in snapshot.main.files().items() if file[0] in scope)
+    terms = msgspec.json.encode([goal.detection, goal.metrics, goal.target])
+    return content_id(terms + ascii(files).encode())
+
+
+def _advance(goal: Goal, count: int | None, now: datetime, merged: bool, complete: bool) -> Goal:
+    if goal.baseline.count is None and count is not None:
+        goal = replace(goal, baseline=Baseline(count, now))
+    before, verified = goal.progress.current_count, goal.progress.verified
+    readings = verified.readings if verified and goal.has_metrics else ()
+    judged = [one for one in readings if one.metric_id != COUNT or one.error]
+    failing = [one.metric_id for one in judged if not one.passed and not one.error]
+    over = count is not None and not goal.meets_target(count)
+    if goal.status == "achieved" and (over or failing):
+        return _noted(goal, now, "reopened", status="pending", count=count, failing=failing)
+    proven = complete and all(one.passed for one in judged) and bool(readings) == goal.has_metrics
+    # A goal whose instances exist only in an open pull request has achieved nothing yet.
+    earned = merged or (before is not None and not goal.meets_target(before))
+    if goal.status != "achieved" and not over and proven and earned:
+        achieved = _noted(goal, now, "achieved", "VERIFY", status="achieved", count=count)
+        return achieved if goal.has_metrics else _verified(achieved, Verified(now))
+    return goal if count in (None, before) else _noted(goal, now, "counted", count=count)
+
+
+def _runs(goals: Goals, goal: Goal) -> bool:
+    """Metrics wait until the count of instances is where it should be."""
+    ready = not goal.has_instances or goal.meets_target(goal.progress.current_count)
+    return goal.has_metrics and goals.merged(goal) and goal.status != "deferred" and ready
+
+
+def _expired(goal: Goal, now: datetime) -> bool:
+    syntax = goal.detection.engine == "ast-grep"
+    usual = "low" if goal.has_metrics else "high" if syntax else "medium"
+    trusted = timedelta(days=TRUSTED_DAYS[goal.verification.confidence or usual])
+    return not goal.progress.verified or now - goal.progress.verified.at >= trusted
+
+
+def _spot_checked(snapshot: Snapshot, goal: Goal) -> bool:
+    """The draw depends on the day alone, so running `tend` more often checks no more."""
+    today, verified = snapshot.now.date(), goal.progress.verified
+    drawn = crc32(f"{today} {goal.id}".encode()) % 100 < snapshot.config.goals.spot_check
+    return drawn and goal.status == "achieved" and bool(verified and verified.at.date() < today)
+
+
+def _has_come(until: str | None, now: datetime) -> bool:
+    try:
+        return date.fromisoformat(until or "") <= now.date()
+    except ValueError:
+        return False
+
+
+def _verified(goal: Goal, verified: Verified) -> Goal:
+    return replace(goal, progress=replace(goal.progress, verified=verified))
+
+
+def _noted(
+    goal: Goal,
+    now: datetime,
+    event: str,
+    phase: str = "MEASURE",
+    *,
+    status: Status | None = None,
+    count: int | None = None,
+    failing: Sequence[str] = (),
+) -> Goal:
+    action = say(f"goals.history_{event}", count=count, failing=failing).plain
+    return goal.noted(now, "default branch", phase, action, status=status, count=count)

@@ -1,0 +1,166 @@
+"""Which instances a change adds. Only the files that it touches are read."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from functools import cache
+
+from msgspec import Struct
+
+from core.config import Config
+from core.rules.measure import Measurement, measure
+from core.rules.rule import Instance, Rule
+from core.rules.source import Source
+from core.text import Text
+from core.tree import Change, Tree
+
+NEARBY_LINES = 10  # how far an edit may shift a line among its changed neighbours
+
+
+class Difference(Struct, frozen=True):
+    rule: Rule
+    added: Sequence[Instance] = ()
+    edited: Sequence[Instance] = ()  # there before, on a line that changed
+    ignored: Sequence[Instance] = ()  # newly exempt by a comment
+    unscanned: Sequence[tuple[str, Text]] = ()
+    error: Text | None = None
+
+
+def differences(rules: Sequence[Rule], change: Change, config: Config) -> list[Difference]:
+    after = measure(rules, change.head, config, change.paths)
+    present = [n for n, now in enumerate(after) if now.instances or now.ignored]
+    counted = measure([rules[n] for n in present], change.base, config, change.paths)
+    before = dict(zip(present, counted, strict=True))
+    pairing = _Pairing(change)
+    return [
+        pairing.difference(rule, before.get(n, Measurement(rule.id)), after[n])
+        for n, rule in enumerate(rules)
+    ]
+
+
+class _Version:
+    """The base or the head, with each line as its text without whitespace."""
+
+    def __init__(self, tree: Tree) -> None:
+        self.source = cache(lambda path: Source(path, tree.read(path) or b""))
+        self.lines = cache(lambda path: [_squeezed(line) for line in self.source(path).lines])
+        self.tally = cache(lambda path: Counter(self.lines(path)))
+        self.words = cache(
+            lambda path, line: frozenset(re.findall(r"\w+", self.source(path).lines[line - 1]))
+        )
+
+    def neighbours(self, instance: Instance) -> tuple[str, ...]:
+        lines = self.lines(instance.path)
+        first, last = instance.line - 1, instance.end_line
+        return (*lines[max(first - 1, 0) : first], "\n", *lines[last : last + 1])
+
+
+class _Pairing:
+    def __init__(self, change: Change) -> None:
+        self.base, self.head = _Version(change.base), _Version(change.head)
+        self.text = cache(_squeezed)
+
+    def difference(self, rule: Rule, before: Measurement, after: Measurement) -> Difference:
+        gone, new = self._unpaired(before.instances, after.instances)
+        ignored = self._unpaired(before.ignored, after.ignored)[1]
+        own_words = frozenset(re.findall(r"\w+", re.sub(r"\\\w", " ", rule.detection.pattern)))
+        edits = self._edited_in_place(gone, new, own_words)
+        added, edited = list[Instance](), list[Instance]()
+        for instance in new:
+            edits[instance.path, instance.line] -= 1
+            (edited if edits[instance.path, instance.line] >= 0 else added).append(instance)
+        return Difference(rule, added, edited, ignored, after.unscanned, after.error)
+
+    def _unpaired(
+        self, old: Sequence[Instance], new: Sequence[Instance]
+    ) -> tuple[Sequence[Instance], Sequence[Instance]]:
+        """Equal lines pair off: in the same place, then the same file, then anywhere."""
+        places: tuple[Callable[[_Version, Instance], Hashable], ...] = (
+            lambda version, one: (one.path, version.neighbours(one)),
+            lambda version, one: one.path,
+            lambda version, one: None,
+        )
+        for place in places:
+            if old and new:
+                olds = [(self.text(one.text), place(self.base, one)) for one in old]
+                news = [(self.text(one.text), place(self.head, one)) for one in new]
+                old, new = _without(old, olds, news), _without(new, news, olds)
+        return old, new
+
+    def _edited_in_place(
+        self, gone: Sequence[Instance], new: Sequence[Instance], own_words: frozenset[str]
+    ) -> Counter[tuple[str, int]]:
+        """How many instances on each line of the head are old ones whose line was edited."""
+        edits = Counter[tuple[str, int]]()
+        starts: dict[str, set[int]] = {}
+        for instance in new:
+            starts.setdefault(instance.path, set()).add(instance.line)
+        lost: dict[str, Counter[int]] = {}
+        for instance in gone if new else ():
+            lost.setdefault(instance.path, Counter())[instance.line] += 1
+        for old_path, path in self._same_files(lost, starts).items():
+            successor = self._successors(old_path, path, starts[path], own_words)
+            for line, count in lost[old_path].items():
+                edits[path, successor(line)] += count
+        return edits
+
+    def _same_files(self, old: Iterable[str], new: Iterable[str]) -> dict[str, str]:
+        """Each old path's present one: itself, or a new file with at least half of its lines."""
+        present = set(new)
+        created = sorted(path for path in present if not self.base.source(path).text)
+        homes = {line: path for path in created for line in self.head.tally(path)}
+        same = {}
+        for path in old:
+            if path in present:
+                same[path] = path
+            elif not self.head.source(path).text:
+                lines = self.base.tally(path).keys() - {""}
+                votes = Counter(homes[line] for line in lines if line in homes).most_common(1)
+                same |= {path: home for home, shared in votes if shared * 2 >= len(lines)}
+        return same
+
+    def _successors(
+        self, old_path: str, path: str, starts: set[int], own_words: frozenset[str]
+    ) -> Callable[[int], int]:
+        """What a line became: the changed line most like it, between the same unchanged ones."""
+        was, now = self.base.tally(old_path), self.head.tally(path)
+        anchors = {line for line, times in was.items() if line and times == 1 == now[line]}
+        lines = self.head.lines(path)
+        old_places = _places(self.base.lines(old_path), anchors)
+        numbers = {place: number for number, place in enumerate(_places(lines, anchors), 1)}
+
+        def successor(line: int) -> int:
+            anchor, offset = old_places[line - 1]
+            words = self.base.words(old_path, line) - own_words
+            shifts = sorted(range(-NEARBY_LINES, NEARBY_LINES + 1), key=abs)
+            near = filter(None, (numbers.get((anchor, offset + shift)) for shift in shifts))
+            changed = (n for n in near if n in starts or (lines[n - 1] and lines[n - 1] not in was))
+            return max(changed, key=lambda n: len(words & self.head.words(path, n)), default=0)
+
+        return successor
+
+
+def _places(lines: Iterable[str], anchors: set[str]) -> list[tuple[str, int]]:
+    """For each line, the last anchor at or above it and the distance from there."""
+    places = []
+    anchor, offset = "", 0
+    for line in lines:
+        anchor, offset = (line, 0) if line in anchors else (anchor, offset + 1)
+        places.append((anchor, offset))
+    return places
+
+
+def _without(
+    instances: Sequence[Instance], keys: Sequence[Hashable], others: Sequence[Hashable]
+) -> list[Instance]:
+    partners = Counter(others)
+    left = []
+    for instance, key in zip(instances, keys, strict=True):
+        partners[key] -= 1
+        if partners[key] < 0:
+            left.append(instance)
+    return left
+
+
+def _squeezed(text: str) -> str:
+    return "".join(text.split())
