@@ -47,7 +47,7 @@ def _everything(snapshot: Snapshot, rules: Sequence[Rule]) -> Iterator[Finding]:
             yield _finding(rule.id, "warning", path, say("goals.unscanned", id=rule.id, why=why))
     goals = read_goals(snapshot)
     for goal in filter(goals.merged, goals):
-        for reading in goal.progress.verified.readings if goal.progress.verified else ():
+        for reading in goal.readings:
             if reading.error:
                 yield Finding(goal.id, "failure", goals.path(goal), 1, reading.error)
 
@@ -131,7 +131,9 @@ def _broken_already(snapshot: Snapshot, change: Change, rules: list[Rule]) -> It
     """A warning only, so that its repair can merge."""
     problems = [("goal-file", *broken) for broken in _unreadable(snapshot.main).items()]
     for rule in rules:
-        if rule.blocks and (error := rule_problem(rule, snapshot.main, snapshot.config, change.paths)):
+        if rule.blocks and (
+            error := rule_problem(rule, snapshot.main, snapshot.config, change.paths)
+        ):
             problems.append((rule.id, rule.origin.path, error))
     for id, path, problem in problems:
         if path not in change.paths:

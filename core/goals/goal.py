@@ -177,6 +177,12 @@ class Goal(Struct, frozen=True, kw_only=True):
         return bool(self.metrics or (self.detection.command and not self.has_instances))
 
     @property
+    def readings(self) -> tuple[Reading, ...]:
+        """What its metrics last gave on the default branch."""
+        verified = self.progress.verified
+        return verified.readings if verified and self.has_metrics else ()
+
+    @property
     def target_count(self) -> int | None:
         """The most instances that meet the target. A reduction has none without a baseline."""
         if self.target.type != "reduction":
@@ -189,7 +195,10 @@ class Goal(Struct, frozen=True, kw_only=True):
         return count is not None and self.target_count is not None and count <= self.target_count
 
     def raised_on(self, number: int) -> bool:
-        return any(said.pr_number == number for said in (self.source, *self.source.raised_again))
+        return number in (
+            self.source.pr_number,
+            *(one.pr_number for one in self.source.raised_again),
+        )
 
     def taken_up(self, login: str) -> "Goal":
         """From now on it advises on every pull request."""

@@ -10,7 +10,14 @@ from msgspec.structs import replace
 from core.errors import Invalid
 from core.goals.goal import Baseline, Goal, Status, Verified
 from core.goals.metrics import COUNT, count_in
-from core.goals.store import Goals, enforcing_branch, measure_goals, own_rule, read_goals, save_goals
+from core.goals.store import (
+    Goals,
+    enforcing_branch,
+    measure_goals,
+    own_rule,
+    read_goals,
+    save_goals,
+)
 from core.plan import Job, Plan, Propose
 from core.rules.measure import Measurement
 from core.rules.metric import Reading
@@ -35,28 +42,22 @@ def index(snapshot: Snapshot) -> Plan:
         if not snapshot.facts.local:
             goal = replace(goal, metadata=replace(goal.metadata, enforced=merged))
         counted[id] = goal
-        verified = goal.progress.verified
-        stale = _runs(goals, goal) and (verified and verified.files) != digest(snapshot, goal)
-        effects += [Job("verify", id)] if stale else []
+        effects += [Job("verify", id)] if needs_verifying(snapshot, goals, goal) else []
     return Plan(*save_goals(snapshot, counted.values()), *effects)
 
 
 def due(snapshot: Snapshot) -> Plan:
-    """`index` has just counted every pattern, so only metrics need a job or a spot check."""
+    """`index` has just counted every pattern, and asked for the metrics that are due."""
     goals, now = read_goals(snapshot), snapshot.now
-    changed, jobs = [], []
+    changed = []
     for goal in goals:
-        verified = goal.progress.verified
         if goal.status == "deferred" and _has_come(goal.metadata.deferred_to, now):
             changed.append(_noted(goal, now, "resumed", status="pending"))
-        elif _runs(goals, goal):
-            if not verified or _expired(goal, now) or _spot_checked(snapshot, goal):
-                jobs.append(Job("verify", goal.id))
-        elif goal.status == "achieved" and goal.has_instances and _expired(goal, now):
+        elif goal.status == "achieved" and not goal.has_metrics and _expired(goal, now):
             [found] = measure_goals(snapshot, [goal])
             if goal.meets_target(found.count):
                 changed.append(_verified(_noted(goal, now, "holds", "VERIFY"), Verified(now)))
-    return Plan(*save_goals(snapshot, changed), *jobs)
+    return Plan(*save_goals(snapshot, changed))
 
 
 def as_measured(snapshot: Snapshot, goals: Sequence[Goal]) -> list[tuple[Goal, Measurement | None]]:
@@ -72,6 +73,16 @@ def as_measured(snapshot: Snapshot, goals: Sequence[Goal]) -> list[tuple[Goal, M
         return _advance(goal, one.count, snapshot.now, known.merged(goal), not one.unscanned)
 
     return [(advanced(goal), found.get(goal.id)) for goal in goals]
+
+
+def needs_verifying(snapshot: Snapshot, goals: Goals, goal: Goal) -> bool:
+    """Whether to read its metrics. They wait until the count of instances meets the target."""
+    ready = not goal.has_instances or goal.meets_target(goal.progress.current_count)
+    if not (goal.has_metrics and goals.merged(goal) and goal.status != "deferred" and ready):
+        return False
+    verified = goal.progress.verified
+    changed = not verified or verified.files != digest(snapshot, goal)
+    return changed or _expired(goal, snapshot.now) or _spot_checked(snapshot, goal)
 
 
 def with_readings(snapshot: Snapshot, goal: Goal, files: str, readings: Sequence[Reading]) -> Goal:
@@ -103,8 +114,7 @@ def digest(snapshot: Snapshot, goal: Goal) -> str:
 def _advance(goal: Goal, count: int | None, now: datetime, merged: bool, complete: bool) -> Goal:
     if goal.baseline.count is None and count is not None:
         goal = replace(goal, baseline=Baseline(count, now))
-    before, verified = goal.progress.current_count, goal.progress.verified
-    readings = verified.readings if verified and goal.has_metrics else ()
+    before, readings = goal.progress.current_count, goal.readings
     judged = [one for one in readings if one.metric_id != COUNT or one.error]
     failing = [one.metric_id for one in judged if not one.passed and not one.error]
     over = count is not None and not goal.meets_target(count)
@@ -117,12 +127,6 @@ def _advance(goal: Goal, count: int | None, now: datetime, merged: bool, complet
         achieved = _noted(goal, now, "achieved", "VERIFY", status="achieved", count=count)
         return achieved if goal.has_metrics else _verified(achieved, Verified(now))
     return goal if count in (None, before) else _noted(goal, now, "counted", count=count)
-
-
-def _runs(goals: Goals, goal: Goal) -> bool:
-    """Metrics wait until the count of instances is where it should be."""
-    ready = not goal.has_instances or goal.meets_target(goal.progress.current_count)
-    return goal.has_metrics and goals.merged(goal) and goal.status != "deferred" and ready
 
 
 def _expired(goal: Goal, now: datetime) -> bool:

@@ -77,7 +77,7 @@ def status(snapshot: Snapshot, request: Request, names: Sequence[str], **only: A
     goals = read_goals(snapshot)
     chosen, broken = select_goals(snapshot, names, dismissed="dismissed" in only["status"])
     measured = [pair for pair in as_measured(snapshot, chosen) if _passes(pair[0], only)]
-    errors = [_error(goal, found) for goal, found in measured]
+    errors = [_errors(found, goal.readings) for goal, found in measured]
     rows = [
         {
             "id": goal.id,
@@ -115,7 +115,7 @@ def measure(snapshot: Snapshot, request: Request, names: Sequence[str]) -> Plan:
     """Count each goal's instances now, and read its metrics."""
     if not any(goal.has_metrics for goal in select_goals(snapshot, names)[0]):
         return Plan(measured(snapshot, names, {}))
-    asked = Asked(names, request.cause, snapshot.thread and snapshot.thread.number)
+    asked = Asked(names, request.cause, snapshot.thread.number if snapshot.thread else None)
     started = None if snapshot.facts.local else Say(say("goals.measuring"))
     return Plan(started, Job("measure", msgspec.json.encode(asked).decode()))
 
@@ -131,11 +131,10 @@ def measured(
     for goal in goals:
         found, read = counted.get(goal.id, Measurement(goal.id)), readings.get(goal.id, ())
         count = found.count if goal.has_instances else count_in(read)
-        errors = [found.error and found.error.plain, *(reading.error for reading in read)]
         metrics = [reading for reading in read if reading.metric_id != COUNT]
         unused = bool(goal.has_instances and goal.detection.command)
         extras = {
-            "error": " ".join(filter(None, errors)),
+            "error": _errors(found, read),
             "unscanned": [path for path, _ in found.unscanned],
             "metrics": metrics,
             "note": unused and say("goals.pattern_counts").plain,
@@ -165,7 +164,7 @@ def _places(snapshot: Snapshot, instances: Sequence[Instance], most: int) -> lis
 
 
 def _passes(goal: Goal, only: Mapping[str, Sequence[str]]) -> bool:
-    has = {
+    has: dict[str, list[str]] = {
         "status": [goal.status],
         "lens": [goal.source.lens],
         "severity": [goal.source.severity],
@@ -181,10 +180,9 @@ def _gate(goal: Goal, merged: bool, in_force: bool) -> str:
     return "blocks" if merged or goal.rule else "advises"
 
 
-def _error(goal: Goal, found: Measurement | None) -> str | None:
-    readings = goal.progress.verified.readings if goal.progress.verified else ()
-    errors = [found and found.error and found.error.plain, *(one.error for one in readings)]
-    return next(filter(None, errors), None)
+def _errors(found: Measurement | None, readings: Sequence[Reading]) -> str:
+    counting = [found.error.plain] if found and found.error else []
+    return " ".join([*counting, *(reading.error for reading in readings if reading.error)])
 
 
 def _stem(path: str) -> str:

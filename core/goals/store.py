@@ -98,7 +98,7 @@ def select_goals(
     goals = read_goals(snapshot)
     if not words:
         return list(goals.by_id.values() if dismissed else goals), goals.broken
-    found, broken = {}, {}
+    found, broken = dict[str, Goal](), dict[str, Text]()
     for word in words:
         ids = [word] if word in goals.by_id else _matching(goals, word)
         unreadable = {path: why for path, why in goals.broken.items() if _names(word, path)}

@@ -116,7 +116,8 @@ class _Pairing:
             elif not self.head.source(path).text:
                 lines = self.base.tally(path).keys() - {""}
                 votes = Counter(homes[line] for line in lines if line in homes).most_common(1)
-                same |= {path: home for home, shared in votes if shared * 2 >= len(lines)}
+                if votes and votes[0][1] * 2 >= len(lines):
+                    same[path] = votes[0][0]
         return same
 
     def _successors(

@@ -72,9 +72,7 @@ def counted_matches(rule: Rule, source: Source, config: Config) -> list[Match]:
     return [match for match in matches if (match.line, match.end_line) in lines]
 
 
-def rule_problem(
-    rule: Rule, tree: Tree, config: Config, likely: Iterable[str] = ()
-) -> Text | None:
+def rule_problem(rule: Rule, tree: Tree, config: Config, likely: Iterable[str] = ()) -> Text | None:
     """Why the rule cannot be counted in this tree. A `likely` path in scope saves a listing."""
     tally = _Tally(rule, config)
     if not tally.error and not any(path in tally.scope for path in likely):

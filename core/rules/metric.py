@@ -76,7 +76,9 @@ def from_command(
         return Reading(metric.metric_id, error=problem.plain)
     if metric.expected_value is None and status not in _NOT_RUNNABLE:
         output = (stdout + stderr).strip()[-SHOWN_CHARACTERS * 10 :]
-        return Reading(metric.metric_id, status == 0, f"exit {status}\n{output}" if status else "ok")
+        return Reading(
+            metric.metric_id, status == 0, f"exit {status}\n{output}" if status else "ok"
+        )
     counted_none = status == 1 and stdout.strip() == "0" and _COUNTING_GREP.search(metric.command)
     if status == 0 or ((status == _DOUBTFUL or counted_none) and not stderr.strip()):
         return compare(metric, stdout)

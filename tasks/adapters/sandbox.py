@@ -52,7 +52,9 @@ def run(
     Unless `local`, it sees only `folder`, `readable`, the system's programs and `env`.
     """
     if local:
-        return _watched(["bash", "-c", command], folder, {**os.environ, **(env or {})}, stdin, timeout)
+        return _watched(
+            ["bash", "-c", command], folder, {**os.environ, **(env or {})}, stdin, timeout
+        )
     if problem := unavailable():
         return Ran(None, problem=problem)
     with tempfile.TemporaryFile() as options:
@@ -127,7 +129,9 @@ def _watched(
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(process.pid, signal.SIGKILL)
             process.wait()
-        texts = [os.pread(f.fileno(), MAX_OUTPUT_BYTES, 0).decode(errors="replace") for f in (out, err)]
+        texts = [
+            os.pread(f.fileno(), MAX_OUTPUT_BYTES, 0).decode(errors="replace") for f in (out, err)
+        ]
         return Ran(None if problem else process.returncode, texts[0], texts[1], problem)
 
 

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from core.goals.goal import Goal
 from core.goals.metrics import VERIFICATION, metrics_of, reading_of
-from core.goals.progress import digest, with_readings
+from core.goals.progress import digest, needs_verifying, with_readings
 from core.goals.report import Asked, measured
 from core.goals.store import read_goals, save_goal, select_goals
 from core.plan import Notify, Plan
@@ -68,7 +68,7 @@ def verify(host: Host, goal_id: str) -> None:
     snapshot = host.snapshot()
     goals = read_goals(snapshot)
     goal = goals.by_id.get(goal_id)
-    if not goal or not goals.merged(goal) or snapshot.mode("goals") != "on":
+    if not goal or snapshot.mode("goals") != "on" or not needs_verifying(snapshot, goals, goal):
         return
     files, readings = digest(snapshot, goal), _on_default_branch(host, snapshot, goal)
     if not any(reading.pending for reading in readings):
