@@ -1,0 +1,64 @@
+"""Reading one comment without a model. Silence is the usual answer."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from msgspec.structs import replace
+
+from core.facts import ReviewComment
+from core.goals.extraction import edits, idioms
+from core.goals.extraction.draft import Draft
+from core.goals.extraction.hunk import fires, matches
+from core.goals.extraction.names import named
+from core.goals.extraction.remark import Remark
+from core.goals.extraction.wording import asks, states_a_rule
+
+MAX_ASKS = 8
+MAX_EXAMPLE = 300
+
+
+@lru_cache(maxsize=2048)
+def derive(comment: ReviewComment, insisting: bool = False) -> Draft | None:
+    """`insisting`: a person has said that it is a rule, however it is worded."""
+    remark = Remark(comment, insisting)
+    return next(filter(None, (proven(remark, draft) for draft in _drafts(remark))), None)
+
+
+def proven(remark: Remark, draft: Draft) -> Draft | None:
+    """The draft, if it fires on the commented code and not on the corrected code."""
+    hunk, comments = remark.hunk, draft.reads_comments
+    if hunk.language:
+        language = "typescript" if hunk.language == "tsx" else hunk.language
+        detection = replace(draft.detection, language=language)
+    else:
+        file = hunk.path.rpartition("/")[2]
+        kind = f"*.{file.rpartition('.')[2]}" if "." in file else file
+        detection = replace(draft.detection, file_types=(kind,))
+    # A hunk can stop short of the code, or show it only as removed.
+    beyond = [*(remark.spans if hunk.opens_a_block else ()), *hunk.replaced * states_a_rule(remark)]
+    found = hunk.finds(detection, hunk.wide, comments) or next(
+        (text for code in beyond for text, _ in matches(detection, hunk.path, code, comments)), ""
+    )
+    if not found or fires(detection, hunk.path, remark.suggestion or "", comments):
+        return None
+    shown = replace(detection, example=detection.example or found.strip())
+    fit = len(found) <= MAX_EXAMPLE and fires(shown, hunk.path, found, comments)
+    return replace(draft, detection=shown if fit else detection)
+
+
+def _drafts(remark: Remark) -> Iterator[Draft]:
+    """The most exact reading first."""
+    hunk = remark.hunk
+    asked = list(dict.fromkeys(asks(remark)))[:MAX_ASKS]
+    yield from idioms.by_their_fix(remark, asked)
+    for ask in asked:
+        if ask.old:
+            yield from named(hunk, ask)
+            yield from edits.quoted(hunk, ask)
+    yield from edits.suggested(remark)
+    yield from idioms.by_their_name(remark, asked)
+    if not any(ask.old for ask in asked):
+        for ask in asked:
+            if ask.new in remark.spans:
+                yield from named(hunk, ask)
+    yield from edits.respelt(remark)

@@ -1,0 +1,140 @@
+"""A detector from the difference between the commented code and what the reviewer would write."""
+
+import re
+from collections.abc import Iterator
+from difflib import SequenceMatcher, get_close_matches
+from os.path import commonprefix
+from typing import TYPE_CHECKING
+
+from core.goals.extraction.draft import Draft, words
+from core.goals.extraction.hunk import Hunk, mended, tokens
+from core.goals.extraction.names import imports_for, is_library, named
+from core.goals.extraction.remark import Remark
+from core.goals.extraction.wording import Ask, Force, states_a_rule
+from core.rules.rule import Detection
+from core.rules.source import Source
+
+if TYPE_CHECKING:
+    from ast_grep_py import SgNode
+
+MAX_CHANGED_TOKENS = 16
+_REASON = re.compile(
+    r"(?i)\b(?:prefer\w*|simpler|cleaner|clearer|clarity|readab\w+|safer|faster|modern|instead)\b"
+)
+_SPREADS = re.compile(
+    r"(?i)\b(?:same|ditto|likewise|similarly|also|and) (?:\w+ ){0,3}(?:others?|rest|everywhere"
+    r"|elsewhere|throughout)\b|\b(?:everywhere|throughout|all (?:the )?(?:other )?occurrences)\b"
+)
+_CALLEE = re.compile(r"(?:[\w$]+(?:\.|::))*[\w$]+(?=!?\()")
+_WHOLE = re.compile("expression|call|invocation|operator|subscript|attribute$")
+
+
+def suggested(remark: Remark) -> Iterator[Draft]:
+    """A one-line suggestion that comes with a reason."""
+    hunk, after = remark.hunk, (remark.suggestion or "").strip()
+    if not after or "\n" in after or len(hunk.focus) != 1:
+        return
+    rule, before = states_a_rule(remark), hunk.lines[-1].strip()
+    if not rule and not _REASON.search(remark.english):
+        return
+    old, new = _CALLEE.findall(before), _CALLEE.findall(after)
+    swaps = {pair for pair in zip(old, new, strict=False) if pair[0] != pair[1]}
+    if len(swaps) == 1 and before.replace(*(swap := swaps.pop())) == after:
+        was, now = (name.rpartition(".") for name in swap)
+        if was[0] == now[0] and not is_library(was[0].partition(".")[0], hunk.language):
+            swap = was[2], now[2]
+        yield from named(hunk, Ask(swap[0], f"{swap[1]}()", Force.RULE if rule else Force.REQUEST))
+    elif rule:
+        yield from generalised(hunk, before, after)
+
+
+def quoted(hunk: Hunk, ask: Ask) -> Iterator[Draft]:
+    """Both sides are given as expressions: "`not items` instead of `len(items) == 0`"."""
+    if ask.force >= Force.REQUEST and len(tokens(ask.old)) > 3 and len(tokens(ask.new)) > 1:
+        yield from generalised(hunk, ask.old, ask.new, whole=True)
+
+
+def respelt(remark: Remark) -> Iterator[Draft]:
+    """A word in a string is to be spelt another way, "and the same for the others"."""
+    if not _SPREADS.search(remark.english):
+        return
+    hunk, word = remark.hunk, r"\.?\w[\w.-]*\w"
+    there = set(re.findall(word, hunk.text(hunk.focus)))
+    in_code = set(re.findall(word, "\n".join(hunk.code)))
+    offered = {*remark.spans, *re.findall(word, remark.suggestion or "")} - there
+    gone = there - in_code - set(re.findall(word, remark.suggestion or ""))
+    for new in sorted(
+        it for it in (span.strip("\"'") for span in offered) if re.fullmatch(word, it)
+    ):
+        by_lower = {old.lower(): old for old in sorted(gone) if old != new}
+        for near in get_close_matches(new.lower(), by_lower, 1, 0.6):
+            old = by_lower[near]
+            pattern = r"\b" * old[0].isalnum() + re.escape(old) + r"\b"
+            yield Draft(old, Detection(pattern), f"`{new}`", new, reads_comments=True)
+
+
+def generalised(hunk: Hunk, before: str, after: str, whole: bool = False) -> Iterator[Draft]:
+    """The smallest expression that holds the edit, with a variable for each part that it keeps."""
+    old, new = tokens(before), tokens(after)
+    was, now = [it[0] for it in old], [it[0] for it in new]
+    edits = [op for op in SequenceMatcher(None, was, now).get_opcodes() if op[0] != "equal"]
+    gone = [token for _, first, last, _, _ in edits for token in was[first:last]]
+    added = [token for _, _, _, first, last in edits for token in now[first:last]]
+    if not hunk.language or not 0 < len(gone + added) <= MAX_CHANGED_TOKENS:
+        return
+    same = len(commonprefix([was, now]))
+    tail = len(commonprefix([was[same:][::-1], now[same:][::-1]]))
+    first, last = (0, len(old) - 1) if whole else (min(same, len(old) - 1), len(old) - 1 - tail)
+    text = mended(before)
+    shift = text.index(before)
+    start, end = old[min(first, max(last, 0))].start(), old[max(first, last)].end()
+    node = _around(Source("", text).syntax(hunk.language), start + shift, end + shift)
+    if node is None:
+        return
+    start, end = node.range().start.index - shift, node.range().end.index - shift
+    if start < 0 or not (after.startswith(before[:start]) and after.endswith(before[end:])):
+        return
+    pattern = node.text()
+    shown = rewrite = after[start : len(after) - len(before[end:])]
+    for number, part in enumerate(dict.fromkeys(_kept(node, rewrite, hunk.language))):
+        variable = "$" + chr(ord("A") + number % 26)
+        pattern, rewrite = (_alone(part).sub(variable, it) for it in (pattern, rewrite))
+    fixed = [it[0] for it in tokens(pattern) if re.match(r"[A-Za-z_]", it[0])]
+    local = (
+        word for word in {it[0] for it in tokens(pattern + " " + rewrite)} if word[0].isalpha()
+    )
+    if fixed and ("$" in pattern or whole) and not any(map(hunk.defines, local)):
+        imports = imports_for(rewrite, pattern, hunk.language)
+        yield Draft(" ".join(fixed), Detection(pattern, "ast-grep"), f"`{shown}`", rewrite, imports)
+
+
+def _around(node: "SgNode", start: int, end: int) -> "SgNode | None":
+    for child in node.named_children():
+        if child.range().start.index <= start and end <= child.range().end.index:
+            inner = _around(child, start, end)
+            whole = _WHOLE.search(child.kind()) and not _is_callee(child)
+            return inner or (child if whole else None)
+    return None
+
+
+def _kept(node: "SgNode", after: str, language: str) -> Iterator[str]:
+    """The largest operands that the edit leaves as they are."""
+    for child in node.named_children():
+        text, previous = child.text(), child.prev()
+        member = previous is not None and previous.text() in (".", "?.", "::", "->")
+        fixed = (
+            member or _is_callee(child) or text in words("constants") or is_library(text, language)
+        )
+        if not fixed and "argument" not in child.kind() and _alone(text).search(after):
+            yield text
+        else:
+            yield from _kept(child, after, language)
+
+
+def _is_callee(node: "SgNode") -> bool:
+    following = node.next()
+    return following is not None and following.text().startswith(("(", "!"))
+
+
+def _alone(part: str) -> re.Pattern[str]:
+    return re.compile(rf"(?<![\w$.]){re.escape(part)}(?![\w$])")

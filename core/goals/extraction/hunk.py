@@ -1,0 +1,122 @@
+"""The code that a comment is on: a fragment of a diff, which seldom parses as it is."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from core.errors import Invalid
+from core.facts import ReviewComment
+from core.rules.detect import detector
+from core.rules.rule import Detection
+from core.rules.scope import language_of
+from core.rules.source import Source
+
+MAX_LINES = 40
+MAX_LINE_LENGTH = 400
+NEAR_LINES = 10
+_STRING = r""""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|`[^`\n]*`"""
+_TOKEN = re.compile(rf"{_STRING}|[\w$]+|[=!<>]=+|&&|\|\||\?[?.]|::|[-=]>|:=|\S")
+_NOT_CODE = re.compile(rf"{_STRING}|(?:^|(?<=\s))(?://|/\*|#(?![\[\w])).*|^\s*\*(?:[ /].*|$)")
+_CLOSERS = {"(": ")", "[": "]", "{": "}"}
+
+
+class Hunk:
+    """`focus`, `near` and `wide` are ever looser guesses at which of `lines` are meant."""
+
+    def __init__(self, comment: ReviewComment) -> None:
+        self.path = comment.path
+        self.language = language_of(comment.path)
+        rows = comment.hunk.replace("\r\n", "\n").rstrip("\n").split("\n")[-2 * MAX_LINES :]
+        rows = [row[:MAX_LINE_LENGTH] for row in rows if not row.startswith(("@@", "\\"))]
+        other_side = "+" if comment.side == "LEFT" else "-"
+        self.replaced = [row[1:] for row in rows[-NEAR_LINES:] if row.startswith(other_side)]
+        rows = [row for row in rows if not row.startswith(other_side)][-MAX_LINES:]
+        self.lines = [row[1:] if row[:1] in "+- " else row for row in rows]
+        span = (
+            max(0, comment.line - comment.start_line) if comment.line and comment.start_line else 0
+        )
+        every = range(len(rows))[::-1]
+        changed = [at for at in every if rows[at].startswith(("+", "-"))]
+        self.focus = list(every[: span + 1])
+        near = [at for at in changed if at in every[:NEAR_LINES]]
+        self.near = list(dict.fromkeys([*self.focus, *near]))
+        self.wide = list(dict.fromkeys([*self.near, *every[:4], *changed]))
+
+    @cached_property
+    def code(self) -> list[str]:
+        """`lines` without their strings and comments."""
+        return [bare(line) for line in self.lines]
+
+    @property
+    def opens_a_block(self) -> bool:
+        """What the comment is about may then lie past the end of the hunk."""
+        return bool(self.lines) and self.code[-1].rstrip().endswith(("{", ":", "("))
+
+    def text(self, places: Sequence[int]) -> str:
+        return "\n".join(self.lines[at] for at in sorted(places))
+
+    def finds(self, detection: Detection, places: Sequence[int], comments: bool = False) -> str:
+        """The code on those lines that the detector fires on, or nothing."""
+        whole = matches(detection, self.path, "\n".join(self.lines), comments)
+        found = [text for text, lines in whole if any(at in lines for at in places)]
+        if not found and detection.engine == "ast-grep":
+            # A fragment's broken start can spoil the parse of all that follows it.
+            pieces = [self.lines[at] for at in places] + [self.text(places)]
+            found = [text for piece in pieces for text, _ in matches(detection, self.path, piece)]
+        return found[-1] if found else ""
+
+    def defines(self, name: str) -> bool:
+        """The name is this code's own: a function, a class, a variable or a parameter."""
+        word = rf"{re.escape(name)}(?![\w$])"
+        keyword = (
+            r"\b(?:def|fn|func|fun|function|class|struct|interface|enum|type|const|let|var|val)"
+        )
+        ways = (
+            rf"{keyword}\s+(?:self\.|mut\s+|\([^()]*\)\s*)?{word}",
+            rf"(?<![\w$.]){word}\s*(?:, \w+\s*)?:?=(?![=>~])",
+            rf"^\s*(?:(?:public|private|protected|static|async|override)\s[^=(.]*)?\b{word}"
+            rf"\s*\([^()]*\)\s*(?:: [^=()]*|throws [\w, ]*)?\{{\s*$",
+            rf"\b(?:def|fn|func|fun|function)\b[^(]*\((?:.*[(,]\s*)?{word}",
+        )
+        own = re.compile("|".join(ways))
+        return any(own.search(line) for line in self.code if not re.search(r"\brequire\(", line))
+
+
+def bare(line: str) -> str:
+    return _NOT_CODE.sub(lambda found: '""' if found[0][0] in "\"'`" else "", line)
+
+
+def tokens(code: str) -> list[re.Match[str]]:
+    return list(_TOKEN.finditer(code))
+
+
+def mended(fragment: str) -> str:
+    """With the brackets that it lacks, and the same line numbers."""
+    opening, closing = "", []
+    for char in "".join(map(bare, fragment.split("\n"))):
+        if char in _CLOSERS:
+            closing.append(_CLOSERS[char])
+        elif closing and char == closing[-1]:
+            closing.pop()
+        elif char in ")]}" and not closing:
+            opening = {")": "f(", "]": "[", "}": "if (x) {"}[char] + opening
+    body = " pass" if not closing and fragment.rstrip().endswith(":") else ""
+    return f"{opening}{fragment}{body}\n{''.join(reversed(closing))}\n"
+
+
+def matches(
+    detection: Detection, path: str, fragment: str, comments: bool = False
+) -> Iterator[tuple[str, range]]:
+    """Each instance's text and lines, from 0. A detector that is not valid finds nothing."""
+    try:
+        finder = detector(detection)
+    except Invalid:
+        return
+    source = Source(path, mended(fragment) if detection.engine == "ast-grep" else fragment + "\n")
+    for found in finder.find(source):
+        if comments or not source.in_comment(found.start):
+            yield source.text[found.start : found.end], range(found.line - 1, found.end_line)
+
+
+def fires(detection: Detection, path: str, fragment: str, comments: bool = False) -> bool:
+    return any(matches(detection, path, fragment, comments))

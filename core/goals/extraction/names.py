@@ -1,0 +1,201 @@
+"""A detector for a call, a type or a keyword that the comment names and the hunk uses."""
+
+import re
+import sys
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from core.goals.extraction.draft import Draft, data, words
+from core.goals.extraction.hunk import Hunk, bare
+from core.goals.extraction.wording import Ask, Force
+from core.rules.rule import Detection
+
+_DOT = r"(?:\??\.|::|->)"
+_CHAIN = rf"[A-Za-z_$][\w$]*(?:{_DOT}[A-Za-z_]\w*)*"
+_NAME = re.compile(
+    rf"(?:await |new )?(?P<lead>[.@]|->)?(?P<chain>{_CHAIN}[!?]?)(?:\((?P<args>.*)\))?"
+)
+_NO_BRACKETS = ("ruby", "bash", None)  # a call needs none there, or there is no grammar
+
+
+class Name(Struct, frozen=True):
+    """`a.b(c)`, as a comment writes it."""
+
+    chain: str
+    lead: str = ""
+    args: str | None = None
+
+    @property
+    def parts(self) -> list[str]:
+        return re.split(_DOT, self.chain)
+
+    @property
+    def qualified(self) -> bool:
+        return len(self.parts) > 1
+
+
+class Use(Struct, frozen=True):
+    """How the hunk writes a name."""
+
+    chain: str  # with the module or class that it is taken from
+    on: str = ""  # the dot, if it is a method of some value
+    before: str = ""  # `new` or `@`
+    called: bool = False
+    empty: bool = False  # it is called without arguments
+
+
+def name_in(term: str) -> Name | None:
+    found = _NAME.fullmatch(re.sub(r"^(?:\w+(?:::\w+)*)?#(?=\w)", ".", term))
+    if not found or re.search(r"\)\s*[^\s,)]", found["args"] or ""):
+        return None
+    args = found["args"] and re.sub(r"^(\.\.\.|…)$", "", found["args"].strip())
+    return Name(found["chain"], found["lead"] or "", args)
+
+
+def named(hunk: Hunk, ask: Ask) -> Iterator[Draft]:
+    old, new = name_in(ask.old), name_in(ask.new)
+    if not ask.old and new:
+        old = _displaced(hunk, new)
+    if not old or "(" in (old.args or "") or (new and new.chain == old.chain):
+        return
+    code = [hunk.code[at] for at in hunk.wide]
+    if ask.force == Force.RULE and not ask.new:
+        code += map(bare, hunk.replaced)
+    use = next(filter(None, (_use(old, line, hunk) for line in code)), None)
+    if use and ask.force + _weight(hunk, use, new) >= 2:
+        for detection, rewrite in _detectors(hunk, old, use, new):
+            imports = imports_for(rewrite, use.chain, hunk.language) if rewrite else ()
+            name = f"{use.before} {use.chain}"
+            yield Draft(name, detection, f"`{ask.new}`" if ask.new else "", rewrite, imports)
+
+
+def is_library(name: str, language: str | None) -> bool:
+    """It means the same in every file."""
+    stdlib = language == "python" and name in sys.stdlib_module_names - words("variables")
+    return stdlib or name in words("libraries") or bool(re.fullmatch(r"[A-Z]\w*[a-z]\w*", name))
+
+
+def imports_for(rewrite: str, old: str, language: str | None) -> tuple[str, ...]:
+    """Those that follow from the language alone."""
+    chain = re.match(r"(?:await |new )?([\w.]*)", rewrite)[1]  # type: ignore[index]
+    head = chain.partition(".")[0]
+    known = data("idioms-words")["imports"].get(language, {})
+    if head == old.partition(".")[0]:
+        return ()
+    if statement := known.get(".".join(chain.split(".")[:2])) or known.get(head):
+        return (statement,)
+    if language == "python" and head != chain and head in sys.stdlib_module_names:
+        module = chain.rpartition(".")[0] if head in words("packages") else head
+        return (f"import {module}",)
+    return ()
+
+
+def _use(old: Name, line: str, hunk: Hunk) -> Use | None:
+    found = re.search(
+        rf"(?P<before>\bnew\s+|@)?(?<![\w$])(?P<owner>(?:[\w$]+{_DOT})*|(?<=[)\]\"])(?:{_DOT}[\w$]+)*{_DOT})"
+        rf"{re.escape(old.chain)}(?![\w$])(?P<call>!?(?:<[^()]*>)?\((?P<empty>\))?)?",
+        line,
+    )
+    if not found:
+        return None
+    owner, before, chain = found["owner"], (found["before"] or "").strip(), old.chain
+    chain += "!" * (found["call"] or "").startswith("!")
+    leading = re.search(rf"{_DOT}$", line[: found.start("owner")] + owner)
+    called = bool(found["call"]) or (hunk.language == "ruby" and bool(leading or old.qualified))
+    head = re.split(_DOT, owner)[0]
+    if owner and is_library(head, hunk.language) and not hunk.defines(head):
+        chain, leading = owner + chain, None
+    return Use(chain, leading[0] if leading else "", before, called, bool(found["empty"]))
+
+
+def _weight(hunk: Hunk, use: Use, new: Name | None) -> int:
+    """How likely it is that what holds for this use holds for all: 2 for a library's own name."""
+    parts = re.split(_DOT, use.chain.rstrip("!"))
+    head, last = parts[0], parts[-1]
+    if hunk.defines(head) or (new and _opposites(last, new.parts[-1])):
+        return -2
+    if not (use.called or use.before) and not is_library(head, hunk.language):
+        imported = any(re.search(rf"\bimport\b.*\b{re.escape(head)}\b", it) for it in hunk.code)
+        return 1 if use.chain in words("keywords") else 0 if imported else -2
+    same_owner = bool(new) and (not new.qualified or new.parts[0] == head)  # type: ignore[union-attr]
+    if last.lower() in words("everyday") and (len(parts) == 1 or same_owner):
+        return 0
+    if len(parts) == 1:
+        return (
+            2 if last in words("builtins") and not use.on else int(use.called or bool(use.before))
+        )
+    return (
+        2
+        if head in words("libraries") or (head.islower() and is_library(head, hunk.language))
+        else 1
+    )
+
+
+def _opposites(old: str, new: str) -> bool:
+    """`min` for `max` changes what the code does, so it is a correction and no rule."""
+    differing = set(_words(old)) ^ set(_words(new))
+    groups = (set(group.split("/")) for group in words("opposites"))
+    return len(differing) == 2 and any(differing <= group for group in groups)
+
+
+def _words(name: str) -> list[str]:
+    return [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+", name)]
+
+
+def _displaced(hunk: Hunk, new: Name) -> Name | None:
+    """The one call near the comment of which `new` is another owner's or a longer spelling."""
+    code = "\n".join(hunk.code[at] for at in hunk.near)
+    if new.chain in code:
+        return None
+    wanted = set(_words(new.parts[-1]))
+    calls = {Name(chain) for chain in re.findall(rf"({_CHAIN})!?\(", code)}
+    akin = [
+        call
+        for call in calls
+        if (own := set(_words(call.parts[-1])))
+        and own <= wanted
+        and (new.qualified if own == wanted else not own <= words("everyday"))
+    ]
+    if len(akin) != 1:
+        return None
+    call = akin[0]
+    plain = is_library(call.parts[0], hunk.language) or (new.qualified and call.qualified)
+    return call if plain and new.qualified else Name(call.parts[-1])
+
+
+def _detectors(
+    hunk: Hunk, old: Name, use: Use, new: Name | None
+) -> Iterator[tuple[Detection, str | None]]:
+    """By syntax where that can count every use, and then by text."""
+    callee = _new_callee(hunk, old, use, new)
+    plain = new is not None and (not new.args or new.args == old.args)
+    if use.called and not use.before and hunk.language not in _NO_BRACKETS:
+        dot = use.on.lstrip("?")
+        owner = f"$OBJECT{dot}" if dot else ""
+        rewrite = None
+        if callee and new and (plain or use.empty):
+            rewrite = f"{owner}{callee}({'$$$ARGS' if plain else new.args})"
+        yield Detection(f"{owner}{use.chain}($$$ARGS)", "ast-grep"), rewrite
+    start = {"new": r"\bnew\s+", "@": "@"}.get(use.before) or re.escape(use.on) or r"\b"
+    bracket = use.called and not use.before and hunk.language != "ruby"
+    end = r"\(" if bracket else r"\b" if use.chain[-1] not in "!?" else ""
+    renamed = None
+    if callee and plain and use.chain not in words("keywords"):
+        made = callee.rpartition(".")[2][:1].isupper()
+        before = {"new": "new " * made, "@": "@"}.get(use.before, use.on)
+        renamed = before + callee + "(" * bracket
+    yield Detection(start + re.escape(use.chain) + end), renamed
+
+
+def _new_callee(hunk: Hunk, old: Name, use: Use, new: Name | None) -> str | None:
+    """What takes the old name's place, if the comment gives that exactly."""
+    if not new or (use.on and new.qualified):
+        return None
+    if new.args is None and not new.lead and not new.qualified and new.chain.islower():
+        module = use.called and is_library(new.chain, hunk.language)
+        if module or new.chain in words("keywords") | words("english"):
+            return None
+    inherits = not new.qualified and (new.lead == "." or not old.qualified)
+    owner = use.chain[: use.chain.rfind(old.parts[-1])] if inherits else ""
+    return owner + new.chain + "!" * (use.chain.endswith("!") and not new.chain.endswith("!"))

@@ -1,0 +1,82 @@
+"""A review comment, taken apart: its own sentences, its code, and the hunk that it is on."""
+
+import re
+from functools import cached_property
+
+import pyromark
+
+from core.facts import ReviewComment
+from core.goals.extraction.hunk import Hunk
+
+MAX_CHARACTERS = 4000
+MAX_SENTENCE = 400
+_ASIDES = re.compile(r"(?m)^ {0,3}>.*|<details[\s\S]*|<!--[^>]*>|\]\([^\s()]*\)|https?://[^\s`]+")
+_SPAN = re.compile(r"`[^`\n]+`")
+_SENTENCE = re.compile(r"(?:`[^`\n]+`|\b(?:e\.g|i\.e|vs)\.|[^.?!\n]|[.?!](?=[^\s.?!]))+[.?!]*")
+# Code that was typed without backticks: `a.b`, `a()`, `a_b`, `aB`.
+_PLAIN_CODE = re.compile(
+    r"`[^`\n]+`|(?<![\w/.@'\"-])(?!e\.g|i\.e)((?:new )?\.?(?=[\w$]*(?:[a-z][A-Z]|[\w$](?:\.|::)[A-Za-z_]"
+    r"|\w_\w|\w!?\())[A-Za-z_$][\w$]*(?:(?:\.|::)[A-Za-z_]\w*)*(?:!?\([^()`\n]*\))?)"
+)
+# The author explaining a change, or a reviewer who is content.
+_NO_REQUEST = re.compile(
+    r"(?i)^\W*(?:ok\W+|yes\W+|yeah\W+|good \w+\W+|thanks\W+)?(?:now )?"
+    r"(?:done|fixed|changed|switched|updated|replaced|removed|moved|used|went|added|renamed|will)\b"
+    r"|\bI(?:'m| am|'ve| have|'ll| will| was| had)? (?:just |now |also |only |already )?"
+    r"(?:using|used|chose|changed|switched|replaced|tried|went|opted|decided|kept|added|removed"
+    r"|updated|switch|change|replace|had to)\b|\bI(?:'ll| will) use\b|\b(?:we|this) now use"
+    r"|\b(?:is|are|'s|seems|looks) (?:totally |perfectly |probably )?(?:fine|ok|okay|acceptable)\b"
+    r"|\b(?:nice|good|great) (?:use|call|job|to see|that)\b|\bthanks? (?:you )?for\b|\blgtm\b"
+    r"|\bI (?:like|love)\b|\bglad\b|\b(?:on purpose|intentional(?:ly)?)\b(?!.*\?)"
+)
+
+
+class Remark:
+    def __init__(self, comment: ReviewComment, insisting: bool = False) -> None:
+        self.insisting = insisting
+        self.hunk = Hunk(comment)
+        self.blocks: list[str] = []
+        self.suggestion: str | None = None
+        body = comment.body[:MAX_CHARACTERS].replace("\r\n", "\n").replace("’", "'")
+        prose = _ASIDES.sub("", self._without_blocks(body))
+        prose = re.sub(r"`{2,} ?([^`\n]+?) ?`{2,}", r"`\1`", prose)
+        prose = re.sub(r"(`[^`\n]+`)|\*\*|\[(?=`|[A-Za-z ]{3})", lambda it: it[1] or "", prose)
+        said = (found[0].strip()[:MAX_SENTENCE] for found in _SENTENCE.finditer(prose))
+        self.sentences = [
+            _PLAIN_CODE.sub(lambda it: f"`{it[1]}`" if it[1] else it[0], sentence)
+            for sentence in said
+            if sentence and not _NO_REQUEST.search(sentence)
+        ]
+        self.prose = "\n".join(self.sentences)
+
+    @cached_property
+    def spans(self) -> list[str]:
+        return [span[1:-1].strip() for span in _SPAN.findall(self.prose)]
+
+    @cached_property
+    def english(self) -> str:
+        """The prose without its code."""
+        return _SPAN.sub("`_`", self.prose)
+
+    @cached_property
+    def suggested_over(self) -> list[int]:
+        """The lines that the suggestion replaces. Its length tells where the range is not known."""
+        count = max(len(self.hunk.focus), (self.suggestion or "").count("\n") + 1)
+        return list(range(len(self.hunk.lines)))[::-1][:count]
+
+    def _without_blocks(self, body: str) -> str:
+        raw, kept, done = body.encode(errors="replace"), [], 0
+        info, lines = "", list[str]()
+        for event, span in pyromark.events_with_range(raw.decode()):
+            match event:
+                case {"Start": {"CodeBlock": kind}}:
+                    info, lines = str(kind), []
+                    kept.append(raw[done : span["start"]])
+                    done = span["end"]
+                case {"Text": str(line)}:
+                    lines.append(line)
+                case {"End": "CodeBlock"} if not kept[-1].rstrip(b" ").endswith(b">"):
+                    self.blocks.append("".join(lines).rstrip("\n"))
+                    if "suggestion" in info and self.suggestion is None:
+                        self.suggestion = self.blocks[-1]
+        return b"\n".join([*kept, raw[done:]]).decode()

@@ -1,0 +1,77 @@
+"""A draft, made into a goal: its name, scope, lens, severity and tier."""
+
+import re
+from datetime import datetime
+from posixpath import dirname
+from typing import Any
+
+from msgspec.structs import replace
+
+from core.facts import Comment, ReviewComment
+from core.goals.extraction.draft import Draft, data, holds
+from core.goals.extraction.remark import Remark
+from core.goals.goal import Complexity, Goal, Metadata, Remediation, Source, Target
+from core.rules.rule import Exceptions
+from core.rules.scope import TESTS, is_test
+
+MAX_QUOTED = 1000
+_OUTSIDE_TESTS = re.compile(
+    r"(?i)\b(?:(?:outside|except|other than)(?: of| in| for)? (?:the )?tests"
+    r"|(?:non-?test|library|application) code|in prod(?:uction)?\b|(?:fine|ok|okay) in tests)"
+)
+_IN_TESTS = re.compile(r"(?i)\b(?:in|for) (?:\w+ ){0,2}(?:tests|specs|test (?:code|files))\b")
+_IN_PLACE = re.compile(r"(?i)\b(?:in|under|inside|within|from) (?:the |our |any )?`?([\w./-]+)")
+_HEREABOUTS = re.compile(r"(?i)\bin this (file|folder|directory|package)\b")
+
+
+def shaped(draft: Draft, comment: Comment, pull: int | None, serial: int, now: datetime) -> Goal:
+    said = comment.body[:MAX_QUOTED]
+    paths, spares_tests = _scope(comment) if isinstance(comment, ReviewComment) else ((), False)
+    lens = draft.lens or _first("lenses", f"{said} {draft.name}")
+    lens = lens or ("testing" if paths == _TEST_PATHS else "maintainability")
+    usual: Any = "high" if lens in ("security", "privacy") else "medium"
+    severity = _first("severities", said) or draft.severity or usual
+    tier = 1 if draft.rewrite is not None else 3 if lens == "architecture" else 2
+    name = "-".join(
+        re.findall(r"[a-z0-9]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", draft.name).lower())
+    )
+    return Goal(
+        id=f"PR{pull or 0}-G{serial}-{name[:40].strip('-') or 'pattern'}",
+        source=Source(comment.author, comment.id, pull, lens, severity, said, comment.url),
+        detection=replace(draft.detection, search_paths=draft.detection.search_paths or paths),
+        target=Target(
+            allowed_exceptions=Exceptions(spares_tests, spares_tests, not draft.reads_comments)
+        ),
+        complexity=Complexity(
+            tier, data("idioms-words")["tiers"][tier - 1], requires_user_approval=tier > 1
+        ),
+        remediation=Remediation(
+            "replace" if tier == 1 else "refactor", draft.replacement, draft.rewrite, draft.imports
+        ),
+        metadata=Metadata(now, now, tags=(lens, *["model-written"] * bool(draft.by))),
+    )
+
+
+_TEST_PATHS = tuple(f"**/{pattern.rstrip('/')}" for pattern in TESTS)
+
+
+def _scope(comment: ReviewComment) -> tuple[tuple[str, ...], bool]:
+    """The paths that the comment limits its rule to, and whether it lets tests off."""
+    path = comment.path
+    if _OUTSIDE_TESTS.search(comment.body[:MAX_QUOTED]) and not is_test(path):
+        return (), True
+    prose = Remark(comment).prose
+    if _IN_TESTS.search(prose) and is_test(path):
+        return _TEST_PATHS, False
+    if near := _HEREABOUTS.search(prose):
+        return (path if near[1].lower() == "file" else dirname(path) or ".",), False
+    for place in _IN_PLACE.findall(prose):
+        name = re.escape(place.strip("./"))
+        if folder := re.match(rf"(?i)((?:.*?/)?{name}s?)/", path):
+            return (folder[1],), False
+    return (), False
+
+
+def _first(table: str, text: str) -> Any:
+    cues = data("idioms-words")[table].items()
+    return next((word for word, cue in cues if holds(rf"(?i)\b(?:{cue})", text)), None)

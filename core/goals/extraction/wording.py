@@ -1,0 +1,121 @@
+"""What a comment asks for in English: stop writing one thing, write another, and how firmly."""
+
+import re
+from collections.abc import Iterator
+from enum import IntEnum
+
+from msgspec import Struct
+
+from core.goals.extraction.remark import Remark
+
+
+class Force(IntEnum):
+    IDEA = 0  # "maybe we could"
+    REQUEST = 1  # "use this"
+    RULE = 2  # "we never"
+
+
+class Ask(Struct, frozen=True):
+    old: str
+    new: str
+    force: Force
+
+
+_PIECES = {
+    "OLD": r"(?:(?:us(?:e|ing)|call(?:ing)?|doing|the|an?|any|all|raw|plain|bare|direct|deprecated"
+    r"|built-?in|native|global|old|this|these|those|(?:calls?|uses?|usages?) (?:of|to)) ){0,4}"
+    r"(?P<old>`[^`]+`|[A-Za-z_]\w*)",
+    "NEW": r"(?:(?:using|the|an?|our|new|existing|own|shared|built-?in|native|helper) ){0,3}"
+    r"(?P<new>`[^`]+`|[A-Za-z_]\w*)",
+    "GAP": r"(?: (?:from|in) `[^`]+`)?[^`;]{0,40}?",
+    "USE": r"\b(?:us(?:e|ing)|prefer|call(?:ing)?|favou?r|throw|raise|go (?:with|through)"
+    r"|(?:switch|migrate|move|stick) (?:to|with)|(?:should|must|to) be"
+    r"|(?:replaced?|swap|change|superseded)(?: it| this| them| these| that)? (?:with|by|for|to)"
+    r"|in favou?r of)",
+    "NOT": r"(?:instead of|rather than|in place of|as opposed to)",
+}
+_SWAPS = (
+    r"USE NEW,? (?:over|not|never|and not) OLD",
+    r"USE NEWGAP NOT OLD",
+    r"(?=`)NEWGAP NOT OLD",
+    r"NOT OLDGAP USE NEW",
+    r"\b(?:replace|swap|change|switch(?: from)?|migrate(?: from)?) OLDGAP (?:with|by|to|for) NEW",
+    r"(?=`)OLD (?:should|must|can) (?:be (?:replaced|changed) (?:with|by|to)|be|become) (?=`)NEW",
+    r"^\W*?(?:nit\W+?)?(?=`)OLD ?(?:-+>|=>|→) ?NEW",
+    r"(?=`)NEW is (?:\w+ )?(?:preferred|preferable|better|safer|faster) (?:over|to|than) OLD",
+)
+_BANS = (
+    r"\b(?:do not|don'?t|never|should ?n[o']t|must ?n[o']t|no longer|stop|not to|let'?s not"
+    r"|(?:please|we|you|to) not)(?: ever| be| really| want to)? (?:us(?:e|ing)|call(?:ing)?|allow) OLD",
+    r"\b(?:avoid(?:ing)?|ban(?:ned)?|forbid|(?:mov(?:e|ing)|stay|migrating) away from) OLD",
+    r"(?:^\W*|, |please |nit: )no (?:more |new )?(?=`)OLD(?=\W*$|,| please| in | calls| allowed)",
+    r"(?=`|^)OLD(?: \w+)? (?:is|are|was|has been)(?: now| considered)? (?:deprecated|obsolete|banned"
+    r"|forbidden|discouraged|prohibited|unsafe|insecure|dangerous|evil"
+    r"|(?:not|n't) (?:allowed|permitted|recommended|(?:cryptographically |thread.)?(?:secure|safe)))",
+    r"(?=`)OLD (?:isn't (?:allowed|secure|safe)|(?:should|must) (?:not|never) be (?:used|called))",
+    r"^\W*?(?=`)OLD [^`]*\b(?:n[o']t|never|shouldn't|don't) use (?:it|that|this|them)\b",
+)
+_RULE = re.compile(
+    r"(?i)\b(?:always|never|deprecat\w+|obsolete|banned|forbid\w*|prohibited|discouraged|not allowed"
+    r"|convention\w*|consisten\w+|idiomatic|in general|generally|as a rule|best practice|policy"
+    r"|style ?guide|guidelines?|code ?base|everywhere|throughout|elsewhere|(?:this|our) (?:project|repo)"
+    r"|same (?:for|in|with) (?:all|the other|the rest|other)|(?:all|other) (?:the )?(?:other )?"
+    r"(?:places|usages?|uses|occurrences|instances|calls)|insecure|unsafe|cryptographic\w*"
+    r"|not supported|we (?:\w+ly )?(?:do not use|don'?t use|use|prefer|avoid|try to|tend to)"
+    r"(?<!can we use)(?<!ould we use)(?<!hall we use)|shouldn't use|should not use)\b"
+)
+_IDEA = re.compile(
+    r"(?i)\b(?:maybe|perhaps|might|wonder\w*|not sure|what about|how about|why not|thoughts"
+    r"|(?:we|you) (?:could|can)|(?:can|could|should|shall) we|would it)\b|^(?!.*\byou\b).*\?$"
+)
+_JUST_HERE = re.compile(
+    r"(?i)\b(?:in this (?:\w+ )?(?:case|instance|spot|situation)|for this (?:one|case|call)"
+    r"|(?:only|just) here|for now|did you mean|typo)\b"
+)
+# What turns a request round, or makes it a report: "why use", "we can't use", "if you avoid".
+_UNMEANT = re.compile(
+    r"(?i)(?:\bwhy(?! not| don't)\b[^,]*|\b(?:reason|if|unless|when|since|because|whether)\b[^,`]*"
+    r"|(?:n't|\bnot|\bcannot|\bnever|\bno need to|\bdont)(?<!why not)(?: \w+)?) ?$"
+)
+
+
+def asks(remark: Remark) -> Iterator[Ask]:
+    """The most explicit first. Either side may be empty."""
+    yield from (
+        Ask(_term(it, "old"), _term(it, "new"), _force(remark, it)) for it in _all(remark, _SWAPS)
+    )
+    offers = list(_all(remark, ("USE NEW",)))
+    offers.sort(key=lambda it: not it["new"].startswith("`"))
+    for ban in _all(remark, _BANS):
+        old = _term(ban, "old")
+        others = (_term(it, "new") for it in offers if it["new"].startswith("`"))
+        yield Ask(old, next((new for new in others if new != old), ""), _force(remark, ban))
+    yield from (Ask("", _term(it, "new"), _force(remark, it)) for it in offers)
+
+
+def states_a_rule(remark: Remark) -> bool:
+    said = _RULE.search(remark.english) and not _JUST_HERE.search(remark.english)
+    return remark.insisting or bool(said)
+
+
+def _all(remark: Remark, frames: tuple[str, ...]) -> Iterator[re.Match[str]]:
+    for frame in frames:
+        pattern = re.compile(re.sub("|".join(_PIECES), lambda it: _PIECES[it[0]], frame), re.I)
+        for sentence in remark.sentences:
+            for found in pattern.finditer(sentence):
+                before, own = sentence[: found.start()], found[0]
+                inside_a_span = before.count("`") % 2
+                purpose = own.lower().startswith("avoid") and re.search(r"(?<!try )\bto $", before)
+                if not (inside_a_span or purpose or _UNMEANT.search(before)):
+                    yield found
+
+
+def _term(found: re.Match[str], side: str) -> str:
+    return found[side].strip("` ").removesuffix(";")
+
+
+def _force(remark: Remark, found: re.Match[str]) -> Force:
+    if states_a_rule(remark):
+        return Force.RULE
+    hedged = _IDEA.search(re.sub("`[^`]+`", "", found.string)) or _JUST_HERE.search(remark.english)
+    return Force.IDEA if hedged else Force.REQUEST
