@@ -10,13 +10,14 @@ from core.decisions.record import Record, Relation
 from core.plan import Finding, Level
 from core.snapshot import Snapshot
 from core.text import say
+from core.tree import Tree
 
 
 def validate(snapshot: Snapshot) -> list[Finding]:
     """Every record's findings, or with a change, those that merging it would bring."""
     if not snapshot.change:
         records = read_records(snapshot.main, snapshot.config)
-        return list(_findings(records, records))
+        return list(_findings(records, records, snapshot.main))
     pairs = changed_records(snapshot.change, snapshot.config)
     if not pairs:
         return []
@@ -29,10 +30,10 @@ def validate(snapshot: Snapshot) -> list[Finding]:
     earlier = [record for record in main if record.path in touched]
     known = Counter(
         (moved.get(finding.path, finding.path), finding.rule, _subject(finding))
-        for finding in _findings(main, earlier)
+        for finding in _findings(main, earlier, snapshot.main)
     )
     findings = []
-    for finding in _findings(merged, changed):
+    for finding in _findings(merged, changed, snapshot.change.head):
         same = (finding.path, finding.rule, _subject(finding))
         known[same] -= 1
         if known[same] < 0:
@@ -54,9 +55,10 @@ def _subject(finding: Finding) -> str:
     return finding.message.partition(". ")[0]
 
 
-def _findings(records: Records, judged: Sequence[Record]) -> Iterator[Finding]:
+def _findings(records: Records, judged: Sequence[Record], tree: Tree) -> Iterator[Finding]:
     cycles = _in_cycles(records)
     examples = {(each.folder, key_of(each.id).prefix): each.id for each in records}
+    prefixes = {prefix for _, prefix in examples}
 
     @cache
     def free_id(folder: str, prefix: str) -> str:
@@ -70,14 +72,24 @@ def _findings(records: Records, judged: Sequence[Record]) -> Iterator[Finding]:
             free = free_id(record.folder, key_of(record.id).prefix)
             yield _finding("duplicate-id", "failure", record, 1, other=twin.path, free=free)
         for relation in record.relations:
-            found = records.candidates(record, relation)
-            if not found:
+            if not records.candidates(record, relation):
+                if _is_something_else(record, relation, prefixes, tree):
+                    continue
                 yield _finding(
                     "broken-reference", "failure", record, relation.line, target=relation.target
                 )
             elif (edge := _replacement(records, record, relation)) in cycles:
                 other = edge[edge[0] == record.path] if edge else ""
                 yield _finding("supersession-cycle", "failure", record, relation.line, other=other)
+
+
+def _is_something_else(record: Record, relation: Relation, prefixes: set[str], tree: Tree) -> bool:
+    """A file that is no record, or a name such as `JIRA-12` or `SHA-256`."""
+    if "/" in relation.target:
+        return relation.target in tree.files()
+    prefix = key_of(relation.target).prefix
+    has_categories = key_of(record.id).prefix and relation.kind != "related"
+    return bool(prefix) and prefix not in prefixes and not has_categories
 
 
 def _replacement(records: Records, record: Record, relation: Relation) -> tuple[str, str] | None:

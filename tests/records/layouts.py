@@ -1,4 +1,5 @@
 """Small records in the layouts that teams use: file name, text, state and date."""
+# ruff: noqa: E501
 
 from core.config import Config
 from core.decisions.reading import read_record

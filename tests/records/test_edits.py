@@ -86,7 +86,7 @@ def test_any_other_edit_changes_the_digest(before, after):
 
 def test_links_follow_a_move():
     old, new = "docs/adr/active/AB-1.md", "docs/adr/_archive/2026-02/AB-1.md"
-    text = "[b](B-2.md#why) ![c](../../c.png) [d](https://example.org) `[e](e.md)`\n\n[f]: /README.md\n"
+    text = "[b](B-2.md#why) ![c](../../c.png) [d](https://example.org) `[e](e.md)`\n[f]: /f.md\n"
     moved = with_links_following(old, text.encode(), {old: new})
     assert moved.decode() == text.replace("B-2", "../../active/B-2").replace("../c", "../../c")
     assert read(moved, new[9:]).digest == read(text, old[9:]).digest

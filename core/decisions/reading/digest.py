@@ -31,7 +31,7 @@ def digest_of(
 
 
 def bot_field(document: Document, name: str) -> tuple[int, int] | None:
-    """The lines of one of the bot's fields. Only numbers and times count, so no prose hides there."""
+    """The lines of a field of the bot's. Only numbers and times count, so no prose hides there."""
     if not (front := document.front):
         return None
     value = r"""[ \t]*+["']?[-\d.:TZ+]*+["']?[ \t]*+"""

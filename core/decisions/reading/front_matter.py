@@ -78,7 +78,7 @@ def _loader() -> Any:
     class Loader(yaml.CSafeLoader):
         pass
 
-    def integer(_: object, node: yaml.Node) -> object:
+    def integer(_: Loader, node: yaml.Node) -> object:
         return int(node.value) if re.fullmatch(r"0|-?[1-9]\d{0,17}", node.value) else node.value
 
     Loader.add_constructor("tag:yaml.org,2002:int", integer)

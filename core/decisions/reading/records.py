@@ -67,7 +67,7 @@ def changed_records(change: Change, config: Config) -> list[Pair]:
 
 
 def _dated_alike(records: list[Record]) -> Iterator[Record]:
-    """`03/04/2024` is clear where three or more of its folder's dates all show which comes first."""
+    """`03/04/2024` is clear if three or more dates in its folder agree on which comes first."""
     orders = defaultdict(list)
     for record in records:
         parts = re.fullmatch(r"(\d\d?)[-/](\d\d?)[-/]\d{4}", record.date_text or "")

@@ -1,4 +1,4 @@
-"""What a status says: `~~Accepted~~ Superseded by 7`, a dated log, a checklist, a template's choices."""
+"""What a status says, be it a word, a sentence, a dated log, a checklist or unmade choices."""
 
 import re
 from collections.abc import Iterator
@@ -103,7 +103,8 @@ def _banners(document: Document, config: Config) -> Iterator[Status]:
 def _read(document: Document, field: Field, config: Config) -> Status:
     written = document.value(field)
     value = blanked(blanked(written, _STRUCK_OR_UNTICKED), _NOISE)
-    entries, marks = [], []
+    entries = []
+    marks: list[Mark] = []
     for entry in islice(pattern(_ENTRY).finditer(value), 40):
         start, raw = field.start + entry.start(), written[entry.start() : entry.end()]
         if not any(map(str.isalpha, entry[0])):
