@@ -67,6 +67,7 @@ def test_a_team_adds_its_own_words():
 def test_a_bom_and_crlf_change_nothing():
     for name, text in EVERY:
         assert read("\ufeff" + text.replace("\n", "\r\n"), name) == read(text, name)
+        assert read(text.replace("\n", "\r"), name) == read(text, name)
 
 
 @pytest.mark.parametrize(

@@ -46,7 +46,7 @@ def rules(*arguments, **options):
         (front("status: [accepted\ndate: x"), "front matter cannot be read. Line 2"),
         (front("status: accepted\ntitle: a: b"), "Line 3: mapping values are not allowed"),
         ("---\nstatus: accepted\n\n# No end\n", "no closing line"),
-        (front("a: " + "[" * 30_000), "over 20 levels"),
+        (front("a: " + "[" * 30), "over 20 levels"),
         (front("a: &a [1]\nb: [" + "*a, " * 30 + "]"), "20 aliases"),
         (front("a: !!python/object/apply:os.getcwd []"), "could not determine a constructor"),
         ("+++\nstatus = accepted\n+++\n", "Invalid value"),

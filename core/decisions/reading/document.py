@@ -31,7 +31,8 @@ _COLON = r"[*_`]{0,3} ?(?:::?(?!//)|：)(?:[*_]{1,3}(?=\s|$)|\*\*)?"
 _LINE_FIELD = (
     r"(?m)^(?P<lead> {0,3}(?:> ?)?(?:[-*+] ++){0,2}(?:#++ )?(?:[^\w\s\0*|`\"“<\[]{1,3} ?)?)"
     r"(?:[ ]*+\0++ ?)?(?P<bold>[*_]{1,3})?"
-    rf"{_LABEL}\0*+(?P<after>{_COLON}|[*_]{{0,3}}[ \t]*+$|(?(bold)[*_]{{1,3}} |(?: [-–—=] |(?<=\0)| {{2}})))"
+    rf"{_LABEL}\0*+(?P<after>{_COLON}|[*_]{{0,3}}[ \t]*+$"
+    rf"|(?(bold)[*_]{{1,3}} |(?: [-–—=] |(?<=\0)| {{2}})))"
 )
 _NEXT_FIELD = (
     rf"(?:[|·•—–\0]|[.,;/-] | {{2}}| (?=\*\*))[ \0]{{0,9}}"
@@ -83,7 +84,7 @@ class Document:
 
     def __init__(self, path: str, content: bytes) -> None:
         self.path = path
-        self.text = content.decode("utf-8-sig").replace("\r\n", "\n")
+        self.text = content.decode("utf-8-sig").replace("\r\n", "\n").replace("\r", "\n")
         syntaxes: dict[str, Syntax] = {"adoc": "asciidoc", "asciidoc": "asciidoc", "rst": "rst"}
         self.syntax = syntaxes.get(path.rpartition(".")[2].lower(), "markdown")
         self.front = front_matter.locate(self.text)
