@@ -26,45 +26,47 @@ settings.register_profile(
 settings.load_profile("quick")
 
 WATCHES = pytest.StashKey[list]()
+MARKERS = {
+    "allow_tracebacks": "the bot may log a traceback",
+    "allow_unread": "the bot's replies may stay unread",
+}
 
 
 def pytest_configure(config):
-    config.addinivalue_line("markers", "allow_tracebacks: the bot may log a traceback")
-    config.addinivalue_line("markers", "allow_unread: the bot's replies may stay unread")
+    for name, meaning in MARKERS.items():
+        config.addinivalue_line("markers", f"{name}: {meaning}")
 
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_call(item):
-    watches = item.stash.get(WATCHES, [])
+    watches = item.stash.setdefault(WATCHES, [])
     try:
         result = yield
     except BaseException:
-        for each in item.stash.get(WATCHES, []):
-            log = each.ground.bot.log[each.log_start :]
-            item.add_report_section("call", "bot log", log[-8000:].replace("\\n", "\n"))
+        for each in watches:
+            item.add_report_section("call", "bot log", each.log[-4000:])
+            item.add_report_section("call", "API violations", "\n".join(each.violations()))
         raise
-    allowed = {
-        "tracebacks_allowed": item.get_closest_marker("allow_tracebacks"),
-        "unread_allowed": item.get_closest_marker("allow_unread"),
-    }
-    if complaints := [it for each in watches for it in each.complaints(**allowed)]:
+    if complaints := [complaint for each in watches for complaint in each.complaints()]:
         pytest.fail("\n".join(complaints), pytrace=False)
     return result
 
 
 @pytest.fixture
 def watch(request):
-    """Puts a playground under this test's watch."""
+    """Puts a playground under this test's watch. Pass `shared` if it outlives the test."""
     watches = request.node.stash.setdefault(WATCHES, [])
+    allowed = {name: bool(request.node.get_closest_marker(name)) for name in MARKERS}
 
-    def begin(ground):
-        watches.append(Watch(ground))
+    def begin(ground, shared=False):
+        watches.append(Watch(ground, **allowed))
+        if shared:
+            afterwards.callback(watches[-1].recover)
+        afterwards.callback(watches[-1].end)
         return ground
 
-    yield begin
-    for each in watches:
-        each.ground.github.faults.clear()
-        each.ground.github.watchers.clear()
+    with ExitStack() as afterwards:
+        yield begin
     watches.clear()
 
 
@@ -90,7 +92,8 @@ def ground(request, watch):
     @pytest.mark.parametrize("ground", ["one process", "redis"], indirect=True)
     """
     names = {"one process": "shared_ground", "redis": "shared_ground_on_redis"}
-    return watch(request.getfixturevalue(names[getattr(request, "param", "one process")]))
+    name = names[getattr(request, "param", "one process")]
+    return watch(request.getfixturevalue(name), shared=True)
 
 
 @pytest.fixture

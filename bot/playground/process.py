@@ -30,6 +30,7 @@ class Bot:
         self.ports: list[int] = []
         self.servers: list[subprocess.Popen[bytes]] = []
         self.workers: list[subprocess.Popen[bytes]] = []
+        self.alarm: Callable[[], str | None] = lambda: None  # a reason to stop waiting
         self.log_path = home / "bot.log"
         self.http = httpx.Client(trust_env=False, verify=False, timeout=30)
         home.mkdir()
@@ -131,8 +132,11 @@ class Bot:
         began = time.monotonic()
         while not done():
             waited = time.monotonic() - began
-            died = any(process.poll() is not None for process in self.servers + self.workers)
-            if died or waited > self.patience:
-                why = "a process exited" if died else f"{self.patience:.0f} s passed"
-                raise Stalled(f"The bot did not {what}: {why}. Its log ends:\n{self.log[-6000:]}")
+            if any(process.poll() is not None for process in self.servers + self.workers):
+                raise Stalled(f"A process of the bot exited. Its log ends:\n{self.log[-4000:]}")
+            if waited > self.patience:
+                late = f"The bot did not {what} in {self.patience:.0f} s."
+                raise Stalled(f"{late} Its log ends:\n{self.log[-4000:]}")
+            if waited > 0.5 and (reason := self.alarm()):
+                raise Stalled(reason)
             time.sleep(min(0.005 + waited / 20, 0.1))

@@ -176,6 +176,14 @@ class Repo:
         with self.github.webhooks.tampered(lambda _: [], self.state):
             yield
 
+    def take_events(self) -> list[tuple[str, Json]]:
+        """The names and payloads since the last call, delivered or not, as workflows get them."""
+        log = self.github.webhooks.log
+        ours = [delivery for delivery in list(log) if delivery.repo is self.state]
+        for delivery in ours:
+            log.remove(delivery)
+        return [(delivery.event, delivery.payload) for delivery in ours]
+
     def webhooks_doubled(self) -> AbstractContextManager[object]:
         return self.github.webhooks.tampered(lambda delivery: [delivery] * 2, self.state)
 

@@ -47,10 +47,8 @@ def events(repo):
     """The repository's events since the last look, as "event.action"."""
 
     def take():
-        log = repo.github.webhooks.log
-        ours = [it for it in log if it.repo is repo.state]
-        log.clear()
-        return [".".join(filter(None, [it.event, it.payload.get("action")])) for it in ours]
+        taken = repo.take_events()
+        return [".".join(filter(None, [name, payload.get("action")])) for name, payload in taken]
 
     take()
     return take

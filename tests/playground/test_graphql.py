@@ -1,4 +1,3 @@
-import base64
 
 import graphql
 import pytest
@@ -28,8 +27,6 @@ query($owner: String!, $name: String!, $after: String) {
     }
   }
 }"""
-COMMIT = """mutation($input: CreateCommitOnBranchInput!) {
-  createCommitOnBranch(input: $input) { commit { oid } } }"""
 
 
 @pytest.fixture
@@ -92,23 +89,6 @@ def test_a_missing_thread_is_a_typed_error(ask):
     answer = ask(THREAD)
     assert answer["data"] == {"repository": {"issueOrPullRequest": None}}
     assert answer["errors"][0]["type"] == "NOT_FOUND"
-
-
-def test_a_commit_through_the_api_passes_the_signature_rule(repo, ask):
-    repo.protect("*", "required_signatures")
-    change = {
-        "branch": {"repositoryNameWithOwner": repo.full_name, "branchName": "main"},
-        "expectedHeadOid": repo.head(),
-        "message": {"headline": "Sign"},
-        "fileChanges": {
-            "additions": [{"path": "a.txt", "contents": base64.b64encode(b"a\n").decode()}],
-            "deletions": [{"path": "README.md"}],
-        },
-    }
-
-    assert ask(COMMIT, input=change)["data"]["createCommitOnBranch"]["commit"]["oid"] == repo.head()
-    assert repo.files() == ["a.txt"]
-    assert ask(COMMIT, input=change)["errors"][0]["type"] == "STALE_DATA"
 
 
 def test_refs_under_a_prefix_and_deleted_comments(repo, ask, alice, bob):

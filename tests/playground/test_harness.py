@@ -54,13 +54,13 @@ def test_an_unread_reply_and_a_traceback_are_complaints(ground, new_repo, alice)
     with ground.bot.log_path.open("a") as log:
         log.write("Traceback (most recent call last):\nKeyError\n")
 
-    unread, traceback = watch.complaints(tracebacks_allowed=False, unread_allowed=False)
+    unread, traceback = watch.complaints()
 
     assert unread == f"Unread reply on {issue}: Done."
     assert "KeyError" in traceback
     assert (issue.summary, issue.next_reply(), issue.replies()) == ("All well", "Done.", [])
-    assert watch.complaints(tracebacks_allowed=True, unread_allowed=False) == []
     ground.bot.log_path.write_text("")
+    assert watch.complaints() == []
 
 
 def test_redis_comes_back_empty(redis_server):

@@ -4,7 +4,7 @@ import re
 
 from . import shapes
 from .model import Json, MergeGroup, Pull, Refusal, Repository, User, now
-from .store import Commit, Conflict
+from .store import WEB_FLOW, Commit, Conflict
 from .webhooks import announce, emit
 
 NO_COMMIT = "0" * 40
@@ -123,7 +123,7 @@ def _merge_commit(pull: Pull, onto: str, by: User, method: str, message: str | N
         raise Refusal(405, "Pull Request has merge conflicts")
     if method == "squash":
         message = message or f"{pull.title} (#{pull.number})"
-        return store.commit_tree(tree, [onto], message, pull.user.identity)
+        return store.commit_tree(tree, [onto], message, pull.user.identity, WEB_FLOW)
     if method == "rebase":
         try:
             return store.rebase(pull.head_sha, onto)
@@ -131,7 +131,7 @@ def _merge_commit(pull: Pull, onto: str, by: User, method: str, message: str | N
             raise Refusal(405, "This branch can't be rebased") from None
     source = f"{pull.head_repo.owner.login}/{pull.head_ref}"
     message = message or f"Merge pull request #{pull.number} from {source}\n\n{pull.title}"
-    return store.commit_tree(tree, [onto, pull.head_sha], message, by.identity)
+    return store.commit_tree(tree, [onto, pull.head_sha], message, by.identity, WEB_FLOW)
 
 
 def _require_checks(repo: Repository, sha: str) -> None:

@@ -1,6 +1,5 @@
 """The GraphQL endpoint: its entry points and mutations."""
 
-import base64
 from collections.abc import Iterator
 from contextlib import ExitStack
 from functools import cache, lru_cache, partial
@@ -9,7 +8,7 @@ from pathlib import Path
 import graphql
 
 from . import branches, nodes
-from .model import Json, Pull, Refusal, Repository, invalid
+from .model import Json, Pull, Refusal, Repository
 from .routing import Call, authorize, route
 from .webhooks import announce
 
@@ -80,29 +79,6 @@ class Root:
                     first.resolved = True
                     return {"thread": nodes.review_thread(pull, first)}
         raise nodes.missing(f"a node with the global id of '{input['threadId']}'")
-
-    def createCommitOnBranch(self, _: object, input: Json) -> Json:
-        """Such a commit counts as signed."""
-        repo = self._open(input["branch"]["repositoryNameWithOwner"], "contents", "write")
-        ref = "refs/heads/" + input["branch"]["branchName"].removeprefix("refs/heads/")
-        tip, expected = repo.refs.get(ref), input["expectedHeadOid"]
-        if not tip:
-            raise nodes.missing(f"a Ref named {ref}")
-        if tip != expected:
-            message = (
-                f'Expected branch to point to "{expected}" but it did not. Pull and try again.'
-            )
-            raise graphql.GraphQLError(message, extensions={"type": "STALE_DATA"})
-        if {"pull_request", "update"} & set(repo.rules_for(ref)):
-            raise invalid(f"Repository rule violations found for {ref}")
-        changes = input.get("fileChanges") or {"additions": [], "deletions": []}
-        files: dict[str, bytes | None] = {it["path"]: None for it in changes["deletions"]}
-        files |= {it["path"]: base64.b64decode(it["contents"]) for it in changes["additions"]}
-        message = "\n\n".join(filter(None, map(input["message"].get, ["headline", "body"])))
-        sha = repo.store.commit(tip, files, message, self.call.user.identity)
-        repo.signed.add(sha)
-        branches.move_ref(repo, ref, sha, self.call.user)
-        return {"commit": nodes.commit(repo, sha)}
 
 
 def _error(error: graphql.GraphQLError) -> Json:

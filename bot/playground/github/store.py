@@ -29,6 +29,9 @@ class Identity:
     email: str
 
 
+WEB_FLOW = Identity("GitHub", "noreply@github.com")  # commits what is made through the API
+
+
 @dataclass(frozen=True)
 class Commit:
     sha: str
@@ -186,12 +189,18 @@ class Store:
         return self.run("fast-import", "--quiet", stdin=b"".join(script)).decode().strip()
 
     def commit_tree(
-        self, tree: str, parents: list[str], message: str, author: Identity, date: str = ""
+        self,
+        tree: str,
+        parents: list[str],
+        message: str,
+        author: Identity,
+        committer: Identity | None = None,
+        date: str = "",
     ) -> str:
         identity = {
             f"GIT_{role}_{part}": value
-            for role in ("AUTHOR", "COMMITTER")
-            for part, value in (("NAME", author.name), ("EMAIL", author.email), ("DATE", date))
+            for role, who in (("AUTHOR", author), ("COMMITTER", committer or author))
+            for part, value in (("NAME", who.name), ("EMAIL", who.email), ("DATE", date))
             if value
         }
         options = [option for parent in parents for option in ("-p", parent)]

@@ -21,7 +21,7 @@ from .model import Json, Pull, Repository, Thread, User
 UNSUBSCRIBED = {"check_run", "check_suite", "installation", "installation_repositories"}
 
 
-@dataclass
+@dataclass(eq=False)
 class Delivery:
     event: str
     payload: Json

@@ -6,7 +6,7 @@ from urllib.parse import quote
 from .. import branches, shapes
 from ..model import Json, Refusal, Repository, User, invalid
 from ..routing import Call, found, limited, route
-from ..store import Commit, GitError
+from ..store import WEB_FLOW, Commit, GitError
 from ..webhooks import emit
 
 LEVELS = {
@@ -176,7 +176,7 @@ def create_commit(call: Call) -> Json:
     repo, parents = call.repo, call.body.get("parents", [])
     try:
         message, author = call.body["message"], call.user.identity
-        sha = repo.store.commit_tree(call.text("tree"), parents, message, author)
+        sha = repo.store.commit_tree(call.text("tree"), parents, message, author, WEB_FLOW)
     except GitError:
         raise invalid("Tree or parent SHA does not exist") from None
     if signed := bool(call.caller.app and not {"author", "committer"} & call.body.keys()):
