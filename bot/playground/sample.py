@@ -66,7 +66,9 @@ def invite_code(words):
     return random.choice(words)
 """
 }
-REVIEW_COMMENT = "Use `secrets.choice` instead of `random.choice`: these values must be unguessable."
+REVIEW_COMMENT = (
+    "Use `secrets.choice` instead of `random.choice`: these values must be unguessable."
+)
 
 GIFT_CARDS = {
     "shop/gift_cards.py": """\

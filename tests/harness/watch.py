@@ -28,7 +28,7 @@ class Watch:
     def alarm(self):
         _, found, rest = self.log.partition(TRACEBACK)
         if found and not self.allow_tracebacks:
-            return f"The bot logged a traceback:{rest.partition(TRACEBACK)[0][:6000]}"
+            return f"The bot logged a traceback{rest.partition(TRACEBACK)[0][:6000]}"
         return None
 
     def violations(self):
