@@ -6,6 +6,7 @@ from typing import Generic, Protocol, TypeVar
 from msgspec import Struct
 
 T = TypeVar("T")
+NOT_CONFIGURED = "not run: ACIS_MODEL is not set"
 
 
 class Question(Struct, Generic[T], frozen=True):
@@ -15,7 +16,8 @@ class Question(Struct, Generic[T], frozen=True):
     second: bool = False  # for the second model, where one is configured
     tools: Sequence[Callable[..., str]] = ()
     search: bool = False  # may use the provider's web search, where the operator allows it
-    max_tokens: int = 1000
+    max_tokens: int = 1000  # of each reply
+    budget: int | None = None  # the most tokens in all, tool calls and retries included
 
 
 class Answer(Struct, Generic[T], frozen=True):
@@ -26,6 +28,7 @@ class Answer(Struct, Generic[T], frozen=True):
     problem: str = ""
     tokens: int = 0
     dollars: float | None = None  # None where the model has no known price
+    capped: bool = False  # the day's cap or the question's budget stopped it
 
 
 class Model(Protocol):
@@ -40,4 +43,4 @@ class NoModel:
     configured = False
 
     def ask(self, *questions: Question[T]) -> list[Answer[T]]:
-        return [Answer(None, problem="not run: ACIS_MODEL is not set") for _ in questions]
+        return [Answer(None, problem=NOT_CONFIGURED) for _ in questions]

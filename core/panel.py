@@ -1,0 +1,104 @@
+"""One panel for every question that models answer. Its members, groups and vetoes are data."""
+
+import tomllib
+from collections.abc import Iterable, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec import Struct
+
+from core.config import read_toml
+from core.errors import Invalid, nearest
+from core.model import Answer, Question
+from core.snapshot import Snapshot
+from core.text import say
+from core.tree import Tree
+
+PANEL_PATH = ".github/acis-panel.toml"
+SKIPPED = "not run: --skip-codex"
+T = TypeVar("T")
+
+
+class Member(Struct, frozen=True, forbid_unknown_fields=True):
+    focus: str
+    second: bool = False  # a second opinion: the second model gives it, and --skip-codex skips it
+    veto: bool = False
+    search: bool = False
+    metrics: tuple[str, ...] = ()  # as a verifier, it measures those whose ID holds one of these
+
+
+class Group(Struct, frozen=True, forbid_unknown_fields=True):
+    prompt: str
+    members: tuple[str, ...]
+
+
+class Panel(Struct, frozen=True, forbid_unknown_fields=True):
+    prompt: str  # what every group is told
+    members: dict[str, Member]
+    groups: dict[str, Group]
+
+    def member(self, name: str) -> Member:
+        """A goal may call for someone who is not on the panel, such as `docs-lead`."""
+        return self.members.get(name) or Member(f"what a {name} answers for")
+
+
+def read_panel(tree: Tree) -> Panel:
+    try:
+        panel = msgspec.convert(_overridden(_built_in(), read_toml(tree, PANEL_PATH)), Panel)
+    except msgspec.ValidationError as error:
+        raise Invalid(say("engine.unreadable", path=PANEL_PATH, cause=error)) from None
+    named = [name for group in panel.groups.values() for name in group.members]
+    for names, known in [(panel.groups, _built_in()["groups"]), (named, panel.members)]:
+        if unknown := next((name for name in names if name not in known), None):
+            meant = nearest(unknown, known)
+            raise Invalid(say("discovery.not_on_panel", path=PANEL_PATH, name=unknown, meant=meant))
+    return panel
+
+
+def ask_panel(
+    snapshot: Snapshot,
+    group: str,
+    prompt: str,
+    answer: type[T],
+    *,
+    members: Iterable[str] | None = None,
+    skip_codex: bool = False,
+    max_tokens: int = 1000,
+) -> dict[str, Answer[T]]:
+    """Each member's own answer, in the group's order. `members` replaces the group's."""
+    panel = read_panel(snapshot.main)
+    names = list(panel.groups[group].members if members is None else members)
+    questions = {
+        # The member comes last, so that a provider can cache what all the questions share.
+        name: Question(
+            f"{panel.groups[group].prompt} {panel.prompt}",
+            f"{prompt}\n\nYou are {name}. Your concern is {member.focus}.",
+            answer,
+            second=member.second,
+            search=member.search and group in ("perspectives", "consultation"),
+            max_tokens=max_tokens,
+        )
+        for name, member in zip(names, map(panel.member, names), strict=True)
+        if not (skip_codex and member.second)
+    }
+    answers = dict(zip(questions, snapshot.model.ask(*questions.values()), strict=True))
+    return {name: answers.get(name) or Answer(None, problem=SKIPPED) for name in names}
+
+
+def cost(answers: Sequence[Answer[Any]]) -> tuple[int, float | None]:
+    """Tokens and dollars. The dollars are None unless every answer that used tokens has a price."""
+    prices = [answer.dollars for answer in answers if answer.tokens]
+    return sum(a.tokens for a in answers), None if None in prices else sum(filter(None, prices))
+
+
+@cache
+def _built_in() -> dict[str, Any]:
+    return tomllib.loads((Path(__file__).parent / "data/panel.toml").read_text("utf-8"))
+
+
+def _overridden(under: Any, over: Any) -> Any:
+    if isinstance(under, dict) and isinstance(over, dict):
+        return under | {key: _overridden(under.get(key), over[key]) for key in over}
+    return over
