@@ -7,7 +7,6 @@ import re
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any
 
 from .github import branches, model, shapes
@@ -47,6 +46,10 @@ class Repo:
     def __init__(self, state: model.Repository, bot: Bot) -> None:
         self.state, self.bot, self.github = state, bot, state.hub
         self.read: set[int] = set()  # the bot's comments that someone has looked at
+        # People make their commits here. It borrows the server's objects, so nothing is fetched.
+        self.workspace = Store(state.store.path.with_suffix(".people"))
+        (info := self.workspace.path / "objects" / "info").mkdir()
+        (info / "alternates").write_text(f"{state.store.path}/objects\n")
 
     def __repr__(self) -> str:
         return self.full_name
@@ -62,14 +65,6 @@ class Repo:
     @property
     def git_url(self) -> str:
         return f"{self.state.html_url}.git"
-
-    @cached_property
-    def workspace(self) -> Store:
-        """Where people make commits. It borrows the server's objects, so nothing is fetched."""
-        store = Store(self.state.store.path.with_suffix(".people"))
-        (store.path / "objects" / "info").mkdir()
-        (store.path / "objects/info/alternates").write_text(f"{self.state.store.path}/objects\n")
-        return store
 
     def api(self, method: str, path: str, body: object = None, *, token: str | None = None) -> Any:
         """A REST call, by default the admin's. A path with no leading slash is the repository's."""

@@ -32,9 +32,12 @@ def app_jwt(github):
 @pytest.fixture
 def app_token(repo, app_jwt):
     installation = repo.api("GET", "installation", token=app_jwt)["id"]
-    return repo.api("POST", f"/app/installations/{installation}/access_tokens", token=app_jwt)[
-        "token"
-    ]
+    return repo.api(
+        "POST",
+        f"/app/installations/{installation}/access_tokens",
+        {"repositories": [repo.state.name]},
+        token=app_jwt,
+    )["token"]
 
 
 @pytest.fixture

@@ -1,3 +1,5 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
 from bot.playground.views import Refused
@@ -112,6 +114,27 @@ def test_a_review_comment_has_its_hunk_and_follows_its_line(new_repo, alice, bob
     assert repo.api("GET", comment.path)["line"] == 11
     bob.pushes(pull, {"a.txt": changed.replace("ten", "10")})
     assert [(it["line"], it["original_line"]) for it in pull.review_comments] == [(None, 10)] * 2
+
+
+@pytest.mark.parametrize(
+    ("position", "side", "line"), [(1, "RIGHT", 7), (4, "LEFT", 10), (6, "RIGHT", 11)]
+)
+def test_a_position_names_a_line(new_repo, alice, bob, position, side, line):
+    pull = bob.opens_pull(new_repo({"a.txt": LINES}), {"a.txt": LINES.replace("line 10", "ten")})
+    alice.reviews(pull, comments=[{"path": "a.txt", "position": position, "body": "Why?"}])
+    assert [(it["side"], it["line"]) for it in pull.review_comments] == [(side, line)]
+
+
+def test_people_can_act_at_the_same_time(repo, bob, owner):
+    def contribute(number):
+        pull = bob.opens_pull(repo, {f"{number}.txt": "x"})
+        bob.comments(pull, "Ready")
+        owner.merges(pull, "squash")
+
+    with ThreadPoolExecutor(6) as pool:
+        list(pool.map(contribute, range(12)))
+
+    assert len(repo.files()) == 13
 
 
 def test_reviews(repo, alice, bob, events):

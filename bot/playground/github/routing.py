@@ -37,7 +37,8 @@ def authorize(grant: Grant | None, repo: Repository, scopes: str, role: str, wri
         raise Refusal(403, "Repository was archived so is read-only.")
     if grant and grant.app:
         enough = ["write"] if write else ["read", "write"]
-        installed = repo in grant.repositories
+        admitted = grant.app is repo.hub.actions or repo.hub.installation_of(repo)
+        installed = admitted and repo in grant.repositories
         if installed and any(grant.permissions.get(scope) in enough for scope in scopes.split()):
             return
         if repo.private and not installed:

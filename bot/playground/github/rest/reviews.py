@@ -24,11 +24,23 @@ def _hunk_up_to(patch: str, side: str, line: int) -> tuple[str, int]:
     raise invalid("pull_request_review_thread.line must be part of the diff")
 
 
+def _line_at(patch: str, position: int) -> Json:
+    rows = patch.split("\n")
+    if not 0 < position < len(rows) or rows[position][0] not in " +-":
+        raise invalid("pull_request_review_thread.position is invalid")
+    start, header = next((at, it) for at in range(position, -1, -1) if (it := HUNK.match(rows[at])))
+    side, first, sign = ("LEFT", 1, "-") if rows[position][0] == "-" else ("RIGHT", 3, "+")
+    before = sum(row[0] in (" ", sign) for row in rows[start:position])
+    return {"side": side, "line": int(header[first]) + before}
+
+
 def _place(pull: Pull, commit: str, asked: Json) -> Json:
     changes = pull.repo.compare(pull.base_sha, commit).changes
     patch = next((change.patch for change in changes if change.path == asked["path"]), None)
     if patch is None:
         raise invalid("pull_request_review_thread.path is not part of the diff")
+    if "line" not in asked and "position" in asked:
+        asked = asked | _line_at(patch, asked["position"])
     side: str = asked.get("side", "RIGHT")
     line, start = asked.get("line"), asked.get("start_line")
     whole_file = asked.get("subject_type") == "file"
