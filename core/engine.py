@@ -20,7 +20,7 @@ from core.snapshot import Part, Snapshot, Step, in_turn
 from core.text import Text, joined, say
 from core.tree import content_id
 
-PARTS: tuple[Part, ...] = (decisions.PART, *goals.PARTS)
+PARTS: tuple[Part, ...] = (*decisions.PARTS, *goals.PARTS)
 WATERMARK_STEP = timedelta(hours=6)
 log = logging.getLogger("acis")
 

@@ -1,5 +1,24 @@
 """Decision records: read, validated, rated, approved and tracked."""
 
-from core.snapshot import Part
+from core.decisions import commands, pulls, report, standing
+from core.plan import Plan
+from core.snapshot import Part, Snapshot, in_turn
 
-PART = Part(half="decisions")
+__all__ = ["PARTS", "commands"]
+
+
+def _report(snapshot: Snapshot) -> Plan:
+    """Landing comes after the commands, which may have been typed before the merge."""
+    return in_turn(snapshot, pulls.observe, pulls.land, report.show)
+
+
+PARTS = (
+    Part(
+        half="decisions",
+        observe=pulls.observe,
+        check=report.check,
+        report=_report,
+        index=standing.index,
+        due=standing.archive_due,
+    ),
+)

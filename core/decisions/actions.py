@@ -1,0 +1,131 @@
+"""A decision's actions: files in `actions/<status>/`, beside the records folder."""
+
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import get_args
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from core.decisions.dossier import Action, ActionStatus, Standing, load, registry
+from core.decisions.reading import find_record, read_record
+from core.decisions.record import Record, State
+from core.decisions.states import By, move, next_states
+from core.errors import Refusal
+from core.snapshot import Snapshot
+from core.text import say
+
+MAX_ACTION_BYTES = 1_000_000
+_DECISION = r"(?im)^[-*_| ]{0,6}(?:parent[ _-]?)?decision(?:[ _-]?id)?[*_ ]{0,3}:[*_ \"'\[`]{0,6}"
+
+
+class ActionFile(Struct, frozen=True):
+    id: str
+    title: str
+    status: ActionStatus
+    path: str
+
+
+def with_status(
+    standing: Standing, id: str, status: ActionStatus, by: By, why: str = ""
+) -> Standing:
+    """Moves an action, and its decision with it."""
+    actions = tuple(
+        replace(it, status=status, reason=why, passed=(*it.passed, status)) if it.id == id else it
+        for it in standing.life.actions
+    )
+    standing, by = standing.with_life(actions=actions), replace(by, trigger="action")
+    reason = say("decisions.why_action", id=id, status=status, why=why)
+    if status == "stuck":
+        can_stick = State.STUCK in next_states(standing)
+        return move(standing, State.STUCK, by, reason) if can_stick else standing
+    moves = [step for step in standing.history if step.from_state != step.to_state]
+    freed = moves and moves[-1].trigger == "action" and all(it.status != "stuck" for it in actions)
+    if standing.state is State.STUCK and freed:
+        standing = move(standing, standing.phase, by, reason)
+    if standing.state is State.APPROVED and status != "ready":
+        standing = move(standing, State.IN_PROGRESS, by, reason)
+    return standing
+
+
+def with_files(standing: Standing, files: Sequence[ActionFile], by: By | None) -> Standing:
+    """Believes what people did to the files. Without `by`, the decision stays where it is."""
+    by_id = {file.id: file for file in files}
+    actions = {it.id: it for it in standing.life.actions if it.id in by_id or not it.seen}
+    moved = []
+    for id, file in by_id.items():
+        action = actions.get(id) or Action(id=id, title=file.title, status=file.status)
+        if action.seen != file.status and file.status not in action.passed:
+            moved.append(file)
+        passed = action.passed
+        if action.seen != file.status and file.status in passed:
+            passed = passed[passed.index(file.status) + 1 :]
+        actions[id] = replace(action, title=file.title, seen=file.status, passed=passed)
+    standing = standing.with_life(actions=tuple(actions.values()))
+    for file in moved if by else ():
+        standing = with_status(standing, file.id, file.status, by)  # type: ignore[arg-type]
+    settled = {file.id for file in moved}
+    actions_now = (
+        replace(it, passed=()) if it.id in settled else it for it in standing.life.actions
+    )
+    return standing.with_life(actions=tuple(actions_now))
+
+
+def filed_actions(snapshot: Snapshot, records: Sequence[Record]) -> dict[str, list[ActionFile]]:
+    """The default branch's action files, by the path of their decision."""
+    found = defaultdict(list)
+    for root in sorted({_root(record) for record in records}):
+        files = _files(snapshot, root)
+        beside = [record for record in records if _root(record) == root] if files else []
+        for file, decision in files:
+            try:
+                found[find_record(beside, decision).path].append(file)
+            except Refusal:
+                continue
+    return found
+
+
+def action_files(snapshot: Snapshot) -> dict[str, bytes | None]:
+    """The edits that put each approved decision's actions in the folders of their statuses."""
+    edits: dict[str, bytes | None] = {}
+    paths: dict[str, dict[str, str]] = {}
+    for entry in registry(snapshot).decisions:
+        counts = entry.actions and not entry.pull and not entry.gone
+        if not (record := counts and read_record(snapshot.main, entry.path, snapshot.config)):
+            continue
+        standing, root = load(snapshot, entry, record), _root(record)
+        if root not in paths:
+            paths[root] = {file.id: file.path for file, _ in _files(snapshot, root)}
+        for action in standing.life.actions if standing.decided else ():
+            old, new = paths[root].get(action.id), f"{root}/{action.status}/{action.id}.md"
+            if old and old != new:
+                edits |= {old: None, new: snapshot.main.read(old)}
+            elif not old and not action.seen:
+                page = say("decisions.action_file", action=action, id=record.id)
+                edits[new] = f"{page}\n".encode()
+    return edits
+
+
+def _root(record: Record) -> str:
+    return posixpath.join(posixpath.dirname(record.folder), "actions")
+
+
+def _files(snapshot: Snapshot, root: str) -> list[tuple[ActionFile, str]]:
+    """Each with the ID of its decision, from a `decision:` line or else from its name."""
+    found = []
+    for path in snapshot.main.files(root):
+        status, _, name = path.removeprefix(f"{root}/").partition("/")
+        if status not in get_args(ActionStatus) or "/" in name or not name.endswith(".md"):
+            continue
+        try:
+            content = snapshot.main.read(path, MAX_ACTION_BYTES) or b""
+        except Refusal:
+            content = b""
+        id, text = name.removesuffix(".md"), content[:4000].decode("utf-8-sig", "replace")
+        stated, heading = re.search(_DECISION + r"([\w.-]+)", text), re.search(r"(?m)^# (.+)", text)
+        title = re.sub(r"\\(\W)|\u200b", r"\1", heading[1]).strip() if heading else id
+        file = ActionFile(id, title.removeprefix(f"{id}: "), status, path)  # type: ignore[arg-type]
+        found.append((file, stated[1] if stated else re.sub(r"-A\d+\b.*", "", id)))
+    return found

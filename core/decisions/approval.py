@@ -1,0 +1,234 @@
+"""What stands between a record and its approval, and whether an approval is real.
+
+Any writer can edit the ledger, so until the merge an approval is believed only as far as GitHub's
+own facts bear it out.
+"""
+
+import re
+from datetime import datetime
+
+from msgspec.structs import replace
+
+from core.commands import COMMANDS, Request
+from core.decisions.dossier import Approval, Standing
+from core.decisions.reading import find_record, state_named
+from core.decisions.record import State
+from core.decisions.roles import holders_text, holds, is_author, required_roles
+from core.decisions.scoring import Role, shown
+from core.decisions.states import By, move
+from core.decisions.validation import validate
+from core.errors import Refusal
+from core.facts import Access
+from core.plan import Finding
+from core.requests import requests_in
+from core.snapshot import Snapshot
+from core.text import Text, code, say
+
+CHECK = "acis/decisions"
+_MARKER = "<!-- acis:records "
+
+
+def marker(standings: list[Standing]) -> Text:
+    """Starts the check's summary, to show later which texts it was given for."""
+    versions = " ".join(standing.version for standing in standings[:500])
+    return Text(lambda markdown: f"{_MARKER}{versions} -->" if markdown and versions else "")
+
+
+def typed(snapshot: Snapshot, standing: Standing, name: str, rest: str = "") -> Text:
+    """A command about this record, as it is typed at this door."""
+    start = f"acis {name}" if snapshot.facts.local else COMMANDS[name].spelling
+    id = standing.record.id if " " not in standing.record.id else f'"{standing.record.id}"'
+    return code(f"{start} {'' if standing.alone else id} {rest}")
+
+
+def failures(snapshot: Snapshot, standing: Standing) -> list[Finding]:
+    judged = snapshot if standing.entry.pull else replace(snapshot, change=None)
+    path = standing.record.path
+    return [it for it in validate(judged) if it.level == "failure" and it.path == path]
+
+
+def objections(snapshot: Snapshot, standing: Standing) -> list[Text]:
+    """What its ratings lack, or hold against it."""
+    tally = standing.tally(snapshot.config)
+    found = []
+    roles = [] if standing.need == "consent" else required_roles(snapshot)
+    for role in roles:
+        if unrated := tally.unrated(role):
+            partly = len(unrated) < len(tally.weights)
+            scores = " ".join(f"{name.lower()}=N" for name in unrated) if partly else "all=N"
+            flag = f" --as {role.lower()}" if len(roles) > 1 else ""
+            who = holders_text(snapshot, standing, role)
+            command = typed(snapshot, standing, "rate", scores + flag)
+            found.append(say("decisions.needs_rating", role=role, who=who, command=command))
+    if roles and tally.short and not found:
+        threshold = f"{shown(tally.threshold):g}"
+        found.append(say("decisions.needs_score", score=tally.score, threshold=threshold))
+    return found + [say("decisions.blocked", who=who, text=text) for who, text in tally.blockers]
+
+
+def obstacles(snapshot: Snapshot, standing: Standing) -> list[Text]:
+    """Everything that an Oracle would be refused for."""
+    found = []
+    if standing.need == "consent":
+        pass
+    elif standing.state in (None, State.DRAFT):
+        found = [say("decisions.needs_submit", command=typed(snapshot, standing, "submit"))]
+    elif standing.state is State.STUCK:
+        command = typed(snapshot, standing, "state", str(standing.phase).lower())
+        found = [say("decisions.needs_unsticking", command=command)]
+    elif standing.state in (State.REJECTED, State.ARCHIVED):
+        command = typed(snapshot, standing, "undo")
+        return [say("decisions.was_rejected", command=command, pull=standing.entry.pull)]
+    found += [say("decisions.needs_repair", finding=it) for it in failures(snapshot, standing)[:3]]
+    return found + objections(snapshot, standing)
+
+
+def approved(snapshot: Snapshot, standing: Standing, request: Request) -> Standing:
+    """The standing once this request has approved it, or a Refusal that says what is missing."""
+    record = standing.record
+    if not holds(snapshot, standing, request.actor, Role.ORACLE):
+        who, author = holders_text(snapshot, standing, Role.ORACLE), request.actor
+        raise Refusal(say("decisions.not_oracle", who=who, author=is_author(standing, author)))
+    if found := obstacles(snapshot, standing):
+        raise Refusal(say("decisions.not_approved", id=record.id, obstacles=found))
+    approval = vouched(snapshot, standing, request)
+    return granted(snapshot, standing, approval, By.person(request))
+
+
+def vouched(snapshot: Snapshot, standing: Standing, request: Request) -> Approval:
+    """The request as an approval, if it can only have meant the present text."""
+    commit: str | None = ""
+    if standing.entry.pull and snapshot.change and snapshot.pull:
+        returned = standing.version in standing.life.versions[:-1]
+        too_early = returned and request.at <= standing.entry.since
+        commits = dict.fromkeys([standing.life.commit, snapshot.pull.head])
+        if named := commit_named(standing, request):
+            commits = dict.fromkeys(commit for commit in commits if commit.startswith(named))
+        elif too_early:
+            commits = {}
+        before = None if named else request.at
+        commit = next((it for it in commits if _checked(snapshot, standing, it, before)), None)
+    elif not snapshot.facts.local and request.at <= standing.entry.since:
+        commit = None
+    if commit is None:
+        head = snapshot.pull.head[:7] if snapshot.pull and standing.entry.pull else ""
+        command = typed(snapshot, standing, "approve", head)
+        raise Refusal(say("decisions.text_moved", id=standing.record.id, command=command))
+    who, version = request.actor, standing.version
+    return Approval(
+        actor=who, timestamp=request.at, cause=request.cause, version=version, commit=commit
+    )
+
+
+def granted(snapshot: Snapshot, standing: Standing, approval: Approval, by: By) -> Standing:
+    alone = snapshot.facts.local or is_author(standing, approval.actor)
+    why = say("decisions.why_approved", standing=standing, alone=alone)
+    if standing.need == "consent":
+        return move(standing, standing.state, by, why).with_life(approval=approval)
+    for state, following in ((State.PROPOSED, State.CONSULT), (State.CONSULT, State.REVISED)):
+        if standing.state is state:
+            standing = move(standing, following, by.system, say("decisions.why_unopposed"))
+    return move(standing, State.APPROVED, by, why).with_life(approval=approval)
+
+
+def commit_named(standing: Standing, request: Request) -> str | None:
+    words = request.words if request.command == "approve" else ()
+    hashes = (word for word in words if is_commit(word) and not _means(standing, word))
+    return next(hashes, "").lower() or None
+
+
+def is_commit(word: str) -> bool:
+    return bool(re.fullmatch(r"[0-9a-fA-F]{7,64}", word))
+
+
+def by_review(snapshot: Snapshot, standing: Standing) -> list[Approval]:
+    """The Oracles' standing reviews that approve this text, where a review is enough."""
+    pull = snapshot.pull
+    enough = standing.need == "consent" or snapshot.config.decisions.approval == "review"
+    if not (pull and enough):
+        return []
+    verdicts = {
+        review.author: review
+        for review in pull.reviews
+        if review.state != "COMMENTED" and review.at <= (pull.merged_at or review.at)
+    }
+    return [
+        Approval(
+            actor=review.author,
+            timestamp=review.at,
+            cause=f"review-{review.id}",
+            version=standing.version,
+            commit=review.commit,
+        )
+        for review in verdicts.values()
+        if review.state == "APPROVED"
+        and _checked(snapshot, standing, review.commit, None)
+        and holds(snapshot, standing, review.author, Role.ORACLE)
+    ]
+
+
+def doubt(snapshot: Snapshot, standing: Standing) -> Text | None:
+    """Why the approval in a pull request does not hold, if it does not."""
+    approval, thread = standing.life.approval, snapshot.thread
+    if approval and approval.version != standing.version:
+        return say("decisions.why_edited")
+    if not approval or not thread:
+        return say("decisions.why_unfounded")
+    request = next((it for it in requests_in(thread) if it.cause == approval.cause), None)
+    if request:
+        real = _approves(snapshot, standing, request, approval)
+    else:
+        reviews = by_review(snapshot, standing)
+        real = (approval.cause, approval.actor) in [(it.cause, it.actor) for it in reviews]
+    if not real:
+        return say("decisions.why_unfounded")
+    forced = request and _forces(request)
+    return None if forced else next(iter(objections(snapshot, standing)), None)
+
+
+def _approves(snapshot: Snapshot, standing: Standing, request: Request, claim: Approval) -> bool:
+    if request.actor != claim.actor or (request.comment and request.comment.edited):
+        return False
+    named = commit_named(standing, request)
+    if request.command == "approve":
+        ids = [word for word in request.words if word.lower() != named]
+        meant = not ids or any(_means(standing, word) for word in ids)
+    elif request.command == "state":
+        words = [word for word in request.words if word != "--force"]
+        word = next((word for word in words if not _means(standing, word)), "")
+        meant = _forces(request) or state_named(word, snapshot.config) is State.APPROVED
+    else:
+        return False
+    if _forces(request):
+        entitled = snapshot.facts.access(request.actor) >= Access.ADMIN
+    else:
+        entitled = holds(snapshot, standing, request.actor, Role.ORACLE)
+    read = _checked(snapshot, standing, claim.commit, None if named else request.at)
+    return meant and entitled and read and claim.commit.startswith(named or "")
+
+
+def _forces(request: Request) -> bool:
+    return request.command == "state" and "--force" in request.words
+
+
+def _means(standing: Standing, word: str) -> bool:
+    try:
+        return bool(find_record([standing.record], word))
+    except Refusal:
+        return False
+
+
+def _checked(snapshot: Snapshot, standing: Standing, commit: str, before: datetime | None) -> bool:
+    """Whether the commit has this text. With a time, whether the check had shown it by then."""
+    if before is None and snapshot.change and commit == snapshot.change.commit:
+        return True
+    return bool(re.fullmatch(r"[0-9a-f]{40,64}", commit)) and any(
+        run.ours
+        and run.name == CHECK
+        and snapshot.pull
+        and run.branch == snapshot.pull.branch
+        and (before is None or run.started < before)
+        and run.summary.startswith(_MARKER)
+        and standing.version in run.summary.partition("-->")[0].split()
+        for run in snapshot.facts.checks(commit)
+    )

@@ -1,0 +1,153 @@
+"""What a pull request shows of its decisions: the check, the labels and the summary."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+
+from core.decisions.approval import CHECK, marker, obstacles, typed
+from core.decisions.dossier import Standing, claim_of, load, registry
+from core.decisions.pulls import proposed, tracked, welcome
+from core.decisions.reading import next_free_id, read_record, read_records
+from core.decisions.record import State
+from core.decisions.roles import holders_text
+from core.decisions.scoring import Opinion, Role, Tally, shown
+from core.decisions.states import UNDECIDED
+from core.decisions.validation import validate
+from core.plan import Check, Finding, Labels, Plan, Section, Verdict, failed
+from core.requests import STATE_LABEL
+from core.snapshot import Snapshot
+from core.text import Text, joined, link, say, table
+
+MAX_SHOWN = 10
+
+
+def check(snapshot: Snapshot) -> Plan:
+    standings = proposed(snapshot)
+    findings = [*validate(snapshot), *_rival_claims(snapshot, standings)]
+    waiting = [standing for standing in standings if standing.need and not _passes(standing)]
+    verdict: Verdict = "failure" if failed(findings) else "pending" if waiting else "success"
+    title = say(
+        "decisions.check_title",
+        failures=sum(finding.level == "failure" for finding in findings),
+        waiting=[standing.record.id for standing in waiting],
+        approved=[standing.record.id for standing in standings if standing.need],
+        judged=bool(standings) or not snapshot.change,
+    )
+    if snapshot.thread:
+        body = _sections(snapshot, [standing for standing in standings if tracked(standing)])
+    else:
+        body = say("decisions.needs_pull") if waiting else joined([])
+    summary = joined([marker(standings), body], "\n\n" if standings else "")
+    return Plan(Check(CHECK, verdict, title, summary, findings))
+
+
+def show(snapshot: Snapshot) -> Plan:
+    """The thread's labels and its part of the summary comment."""
+    thread = snapshot.thread
+    if not thread:
+        return Plan()
+    labels = {label for label in thread.labels if label.lower().startswith(STATE_LABEL)}
+    rows = registry(snapshot).decisions if thread.pull else ()
+    standings = [standing for standing in proposed(snapshot) if tracked(standing)]
+    if standings and not welcome(snapshot, standings):
+        standings = []
+    standings += [each for each in merged_here(snapshot) if each.entry.thread == thread.number]
+    states = [standing.state for standing in standings if labels or not standing.corrects]
+    if not standings:
+        left = [row for row in rows if row.pull == thread.number or thread.number in row.merged]
+        states = [row.status for row in left if labels and not thread.open]
+        if not left:  # The team may have used such labels before the bot came.
+            asked = {it.label for it in thread.labellings if it.at >= snapshot.header.began}
+            return Plan(Labels(STATE_LABEL, frozenset(labels - asked)) if labels & asked else None)
+    names = frozenset(STATE_LABEL + state.lower() for state in states if state)
+    section = Section(_sections(snapshot, standings)) if standings else None
+    return Plan(Labels(STATE_LABEL, names), section)
+
+
+def merged_here(snapshot: Snapshot) -> list[Standing]:
+    """The records that this pull request has landed."""
+    number = snapshot.thread.number if snapshot.thread and snapshot.pull else None
+    return [
+        load(snapshot, row, record)
+        for row in (registry(snapshot).decisions if number else ())
+        if number in row.merged
+        and (record := read_record(snapshot.main, row.path, snapshot.config))
+    ]
+
+
+def next_steps(snapshot: Snapshot, standing: Standing) -> list[Text]:
+    """Who must type what."""
+    if standing.need == "consent" and standing.life.approval:
+        return []
+    if standing.need != "consent" and standing.phase not in UNDECIDED:
+        return obstacles(snapshot, standing) if standing.need and not standing.decided else []
+    review = standing.need == "consent" or snapshot.config.decisions.approval == "review"
+    approve = say(
+        "decisions.needs_approval",
+        who=holders_text(snapshot, standing, Role.ORACLE),
+        command=typed(snapshot, standing, "approve"),
+        review=review and standing.entry.pull,
+    )
+    return [*obstacles(snapshot, standing), approve]
+
+
+def describe(snapshot: Snapshot, standing: Standing) -> Text:
+    tally, record = standing.tally(snapshot.config), standing.record
+    ref = standing.life.commit if standing.entry.pull else "HEAD"
+    url = None if standing.removed else snapshot.facts.url(record.path, ref=ref)
+    last = standing.history[-1] if standing.history else None
+    withdrawn = last and last.trigger == "auto" and last.to_state is State.REVISED
+    return say(
+        "decisions.standing",
+        name=link(f"{record.id}: {record.title[:200]}", url),
+        standing=standing,
+        tally=tally,
+        marks=_marks(tally) if tally.dimensions else None,
+        weakest=tally.weakest and _number(tally.dimensions[tally.weakest]),
+        note=last.reason if last and withdrawn and last.from_state not in UNDECIDED else None,
+        steps=next_steps(snapshot, standing),
+    )
+
+
+def _sections(snapshot: Snapshot, standings: Sequence[Standing]) -> Text:
+    rest = [standing.record.id for standing in standings[MAX_SHOWN:]]
+    more = [say("decisions.more", ids=rest[:100], count=len(rest))] if rest else []
+    return joined([*(describe(snapshot, standing) for standing in standings[:MAX_SHOWN]), *more])
+
+
+def _marks(tally: Tally) -> Text:
+    def mark(opinion: Opinion, name: str) -> str:
+        return _number(opinion.marks.get(name)) + ("†" if name in opinion.earlier else "")
+
+    raters, total = tally.opinions, sum(tally.weights.values())
+    several = len(raters) > 1
+    rows = [
+        [name, f"{_number(weight / total * 100)}%", *(mark(opinion, name) for opinion in raters)]
+        + [_number(tally.dimensions.get(name))] * several
+        for name, weight in tally.weights.items()
+    ]
+    scores = [_number(opinion.score, tally.threshold) for opinion in raters]
+    rows.append(["Score", "", *scores] + [_number(tally.exact, tally.threshold)] * several)
+    names = [f"{it.actor} ({it.role}{', a model' * it.model})" for it in raters]
+    return table(rows, "Dimension", "Weight", *names, *["Combined"] * several)
+
+
+def _number(value: Fraction | None, *marks: Fraction) -> str:
+    return "–" if value is None else f"{shown(value, *marks):g}"
+
+
+def _passes(standing: Standing) -> bool:
+    return bool(standing.life.approval) and (standing.need == "consent" or standing.decided)
+
+
+def _rival_claims(snapshot: Snapshot, standings: Sequence[Standing]) -> Iterator[Finding]:
+    rows = registry(snapshot).decisions if standings and snapshot.thread else ()
+    merged = {claim_of(row) for row in rows if not row.pull and not row.gone}
+    claims = [row for row in rows if row.pull and not row.gone and claim_of(row) not in merged]
+    for standing in standings:
+        record, others = standing.record, (it for it in claims if it.pull != standing.entry.pull)
+        if rival := next((row for row in others if claim_of(row) == claim_of(record)), None):
+            taken = [row.id for row in claims if row.folder == record.folder]
+            records = read_records(snapshot.main, snapshot.config)
+            free = next_free_id(records, record.folder, record.id, taken)
+            message = say("decisions.claimed", id=record.id, number=rival.pull, free=free)
+            yield Finding("claimed-id", "warning", record.path, 1, message.plain)

@@ -1,0 +1,176 @@
+"""Where each record of the default branch stands. What that branch says is believed."""
+
+from datetime import timedelta
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from core.decisions.actions import filed_actions, with_files
+from core.decisions.dossier import (
+    Entry,
+    Standing,
+    described,
+    load,
+    new_entry,
+    paired,
+    registry,
+    store,
+)
+from core.decisions.progress import conclude
+from core.decisions.reading import Records, find_record, read_records, resolve
+from core.decisions.record import Record, State
+from core.decisions.states import UNDECIDED, By, move, next_states
+from core.plan import Job, Plan
+from core.snapshot import Snapshot, in_turn
+from core.text import say
+
+ARCHIVE_AFTER = timedelta(days=30)
+# An ordinary record has fewer words than there are states.
+_ALSO_WRITTEN_FOR = {
+    State.PROPOSED: (State.CONSULT, State.REVISED),
+    State.APPROVED: (State.IN_PROGRESS, State.COMPLETED),
+}
+
+
+class Survey(Struct, frozen=True):
+    """The default branch against the registry. Only records that differ have been loaded."""
+
+    records: Records
+    rows: dict[str, Entry]  # by path
+    changed: dict[str, Standing]
+    gone: list[Entry]
+    landing: set[int]  # pull requests whose own sync is to account for a record
+
+    def standing(self, snapshot: Snapshot, record: Record) -> Standing:
+        return self.changed.get(record.path) or load(snapshot, self.rows[record.path], record)
+
+
+def standings(snapshot: Snapshot) -> list[Standing]:
+    """Every record of the default branch, as it stands once the index has caught up."""
+    found = survey(snapshot)
+    return [found.standing(snapshot, record) for record in found.records]
+
+
+def entries(snapshot: Snapshot) -> list[tuple[Record, Entry]]:
+    """The same without histories and ratings, and so without a file read for each."""
+    found = survey(snapshot)
+    rows = found.rows | {path: standing.entry for path, standing in found.changed.items()}
+    return [(record, rows[record.path]) for record in found.records]
+
+
+def standing_of(snapshot: Snapshot, name: str) -> Standing:
+    """By ID or path."""
+    found = survey(snapshot)
+    return found.standing(snapshot, find_record(found.records, name))
+
+
+def index(snapshot: Snapshot) -> Plan:
+    found = survey(snapshot)
+    adopts = not registry(snapshot).adopted and bool(found.records or not snapshot.facts.local)
+    return Plan(
+        in_turn(
+            snapshot,
+            lambda first: store(first, gone=tuple(found.gone)),
+            lambda then: conclude(then, *found.changed.values(), adopted=adopts),
+        ),
+        *(Job("thread", str(number)) for number in sorted(found.landing)),
+    )
+
+
+def archive_due(snapshot: Snapshot) -> Plan:
+    """A record that had ended before the bot came has no date to count from, and stays."""
+    by, due = By("system", snapshot.now, "tend"), []
+    for record, entry in entries(snapshot):
+        if entry.status in (State.COMPLETED, State.REJECTED) and entry.filed and not entry.pull:
+            standing = load(snapshot, entry, record)
+            ended = [
+                step.timestamp for step in standing.history if step.from_state != step.to_state
+            ]
+            if ended and ended[-1] + ARCHIVE_AFTER <= snapshot.now:
+                why = say("decisions.why_archived", days=ARCHIVE_AFTER.days)
+                due.append(move(standing, State.ARCHIVED, by, why))
+    return conclude(snapshot, *due)
+
+
+def survey(snapshot: Snapshot) -> Survey:
+    records, known = read_records(snapshot.main, snapshot.config), registry(snapshot)
+    found = Survey(records, {}, {}, [], set())
+    pending = {row.digest: row for row in known.decisions if row.pull and not row.gone}
+    deleted = {row.digest: row for row in known.decisions if row.gone and not row.pull}
+    by = By("system", snapshot.now, "default-branch", "file")
+    actions = filed_actions(snapshot, records)
+    for row, record in paired(
+        [it for it in known.decisions if not it.pull and not it.gone], records
+    ):
+        if not record:
+            found.gone.extend(filter(None, [row]))
+            continue
+        row = row or deleted.pop(record.digest, None)
+        same = row and (record.problem or (row.digest, row.seen) == (record.digest, record.state))
+        if not same and (waiting := pending.get(record.digest)) and waiting.seen == record.state:
+            as_filed = replace(row, status=record.state) if row else new_entry(record, snapshot.now)
+            found.rows[record.path] = waiting if snapshot.facts.local else as_filed
+            found.landing.add(waiting.pull or 0)
+            continue
+        files = actions.get(record.path, [])
+        if row and same and not (row.actions or files or row.gone or row.path != record.path):
+            found.rows[record.path] = row
+            continue
+        was = load(snapshot, row, record) if row else None
+        now = _followed(was, by) if was else _arrived(snapshot, record, by, known.adopted)
+        now = with_files(now, files, by if known.adopted else None)
+        found.rows[record.path] = now.entry
+        if now != was:
+            found.changed[record.path] = now
+    _supersede(snapshot, found, by)
+    return found
+
+
+def _arrived(snapshot: Snapshot, record: Record, by: By, adopted: bool) -> Standing:
+    if not adopted or snapshot.facts.local:
+        return Standing(record=record, entry=new_entry(record, snapshot.header.began))
+    standing = Standing(record=record, entry=new_entry(record, by.at)).with_entry(status=None)
+    why = say("decisions.why_arrived", draft=record.state is State.DRAFT)
+    return move(standing, record.state, by, why).with_life(seen_after=1)
+
+
+def _followed(standing: Standing, by: By) -> Standing:
+    record, row, approval = standing.record, standing.entry, standing.life.approval
+    if record.problem:
+        return standing.with_entry(path=record.path, gone=False)
+    standing = replace(standing, entry=described(row, record, by.at))
+    if row.digest != record.digest and standing.decided:
+        unmerged = approval and approval.cause == "cli" and standing.state is State.APPROVED
+        why = say("decisions.why_edited" if unmerged else "decisions.why_changed")
+        standing = move(standing, State.REVISED if unmerged else standing.state, by, why)
+    if record.state == row.seen:
+        return standing
+    written_for = (record.state, *_ALSO_WRITTEN_FOR.get(record.state or State.DRAFT, ()))
+    since = list(enumerate(standing.history, 1))[standing.life.seen_after :]
+    published = next((count for count, step in since if step.to_state in written_for), None)
+    if published is None and record.state != standing.state:
+        unapproved = standing.phase in UNDECIDED and record.state is State.APPROVED
+        standing = move(standing, record.state, by, say("decisions.why_file", alone=unapproved))
+    return standing.with_entry(seen=record.state).with_life(
+        seen_after=published or len(standing.history)
+    )
+
+
+def _supersede(snapshot: Snapshot, found: Survey, by: By) -> None:
+    """Only a record that was approved while the bot watched retires another, and only once."""
+    for record in found.records:
+        for relation in record.relations:
+            older = relation.kind == "supersedes" and resolve(found.records, record, relation)
+            row = found.rows[record.path]
+            if not older or older is record or row.pull or row.status in UNDECIDED:
+                continue
+            if found.rows[older.path].status is State.SUPERSEDED:
+                continue
+            new, old = found.standing(snapshot, record), found.standing(snapshot, older)
+            cause = f"superseded-by-{record.id}"
+            watched = any(step.from_state in UNDECIDED for step in new.history)
+            again = any(step.cause == cause for step in old.history)
+            if new.binds and watched and not again and State.SUPERSEDED in next_states(old):
+                why = say("decisions.why_superseded", id=record.id)
+                old = move(old, State.SUPERSEDED, By("system", by.at, cause), why)
+                found.changed[older.path] = old.with_life(successor=record.path)
