@@ -48,4 +48,5 @@ class Record(Struct, frozen=True, kw_only=True):
     relations: tuple[Relation, ...] = ()
     front_matter: dict[str, Any] = {}
     problem: str | None = None  # why it, or its front matter, could not be read
+    problem_line: int = 1
     doubts: tuple[Finding, ...] = ()  # what is missing from it, or could mean two things

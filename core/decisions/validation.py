@@ -66,7 +66,8 @@ def _findings(records: Records, judged: Sequence[Record], tree: Tree) -> Iterato
 
     for record in judged:
         if record.problem:
-            yield Finding("unreadable-record", "failure", record.path, 1, record.problem)
+            line = record.problem_line
+            yield Finding("unreadable-record", "failure", record.path, line, record.problem)
         yield from record.doubts
         if twin := records.twin(record):
             free = free_id(record.folder, key_of(record.id).prefix)

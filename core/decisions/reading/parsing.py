@@ -41,7 +41,7 @@ def parse(path: str, place: Place, content: bytes, config: Config) -> Record | N
     status = prevailing(statuses)
     if not _is_record(document, place, status):
         return None
-    front, problem = _front_matter(document)
+    front, problem, problem_line = _front_matter(document)
     id = _id(document, place)
     links = list(links_in(document))
     date_field, date_text, days = _date(document, status, place)
@@ -67,6 +67,7 @@ def parse(path: str, place: Place, content: bytes, config: Config) -> Record | N
         relations=relations_of(document, statuses, links, config.decisions.folders),
         front_matter=front,
         problem=problem,
+        problem_line=problem_line,
         doubts=tuple(filter(None, doubts)),
     )
 
@@ -106,18 +107,23 @@ def _is_record(document: Document, place: Place, status: Status | None) -> bool:
     )
 
 
-def _front_matter(document: Document) -> tuple[dict[str, Any], str | None]:
+def _front_matter(document: Document) -> tuple[dict[str, Any], str | None, int]:
+    """What it holds, or else what is wrong with the file and on which line."""
     if "\0" in document.text:
-        return {}, say("records.not_utf8", line=document.line(document.text.index("\0"))).plain
+        line = document.line(document.text.index("\0"))
+        return {}, say("records.not_utf8", line=line).plain, line
     if not document.text.strip():
-        return {}, say("records.empty").plain
+        return {}, say("records.empty").plain, 1
     if conflict := re.search(r"\n<{7} ", document.prose):
-        return {}, say("records.conflict", line=document.line(conflict.end())).plain
+        line = document.line(conflict.end())
+        return {}, say("records.conflict", line=line).plain, line
+    if not document.front:
+        return {}, None, 1
     try:
-        return front_matter.load(document.text, document.front) if document.front else {}, None
+        return front_matter.load(document.text, document.front), None, 1
     except front_matter.Broken as error:
-        line = document.line(document.front.start if document.front else 0) + error.line
-        return {}, say("records.bad_front_matter", cause=error, line=line).plain
+        line = document.line(document.front.start) + error.line
+        return {}, say("records.bad_front_matter", cause=error, line=line).plain, line
 
 
 def _id(document: Document, place: Place) -> str:

@@ -2,7 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from typing import Protocol, TypeVar
 
 from msgspec.structs import replace
 
@@ -17,8 +18,23 @@ from core.tree import Change, TooLarge, Tree, content_id
 
 MAX_CACHED = 50_000
 _PARSED: dict[Hashable, Record | None] = {}
-Pair = tuple[Record | None, Record | None]
-_SAME_RECORD: tuple[Callable[[Record], Hashable], ...] = (
+
+
+class Identified(Protocol):
+    @property
+    def path(self) -> str: ...
+    @property
+    def folder(self) -> str: ...
+    @property
+    def id(self) -> str: ...
+    @property
+    def title(self) -> str: ...
+    @property
+    def digest(self) -> str: ...
+
+
+Old = TypeVar("Old", bound=Identified)
+_SAME_RECORD: tuple[Callable[[Identified], Hashable], ...] = (
     lambda record: record.path,
     lambda record: (record.folder, record.path.rpartition("/")[2], record.id),
     lambda record: record.digest,
@@ -49,21 +65,26 @@ def read_record(tree: Tree, path: str, config: Config) -> Record | None:
     return None if content is None else _cached(tree, path, content_id(content), place, config)
 
 
-def changed_records(change: Change, config: Config) -> list[Pair]:
+def changed_records(change: Change, config: Config) -> list[tuple[Record | None, Record | None]]:
     """Each record before and after. A moved or renumbered one is a single pair."""
-    paths = sorted(change.paths)
-    before = {path: old for path in paths if (old := read_record(change.base, path, config))}
-    after = {path: new for path in paths if (new := read_record(change.head, path, config))}
-    pairs: list[Pair] = []
-    for identity in _SAME_RECORD:
-        waiting = defaultdict(list)
-        for old in before.values():
-            waiting[identity(old)].append(old)
-        for new in list(after.values()):
-            if olds := waiting.get(identity(new)):
-                pairs.append((before.pop(olds.pop().path), after.pop(new.path)))
-    pairs += [(None, new) for new in after.values()] + [(old, None) for old in before.values()]
+    before, after = (
+        [record for path in sorted(change.paths) if (record := read_record(tree, path, config))]
+        for tree in (change.base, change.head)
+    )
+    pairs = paired(before, after)
     return sorted(pairs, key=lambda pair: next(record.path for record in pair[::-1] if record))
+
+
+def paired(olds: Iterable[Old], news: Iterable[Record]) -> list[tuple[Old | None, Record | None]]:
+    """What each record was before, by the surest likeness that is left."""
+    old, new = dict(enumerate(olds)), dict(enumerate(news))
+    pairs: list[tuple[Old | None, Record | None]] = []
+    for identity in _SAME_RECORD:
+        waiting = {identity(each): at for at, each in old.items()}
+        for at, record in list(new.items()):
+            if (match := waiting.pop(identity(record), None)) is not None:
+                pairs.append((old.pop(match), new.pop(at)))
+    return [*pairs, *((None, it) for it in new.values()), *((it, None) for it in old.values())]
 
 
 def _dated_alike(records: list[Record]) -> Iterator[Record]:
