@@ -67,7 +67,8 @@ def _worker(settings: Settings, queue: Queue) -> "Worker":
 
     app = App(settings.api_url, settings.app_id, settings.pem)
     clones = settings.data_dir.expanduser().resolve() / "clones"
-    installed = Installed(app, settings.git_url.rstrip("/"), clones, equipment())
+    tools = equipment(count=queue.keys.count if settings.redis_url else None)
+    installed = Installed(app, settings.git_url.rstrip("/"), clones, tools)
     threads = {SHORT: settings.sync_threads, LONG: settings.long_threads}
     worker = Worker(app, installed, queue, settings.allows, threads, settings.tend_seconds)
     worker.start()

@@ -37,8 +37,9 @@ def sync(snapshot: Snapshot) -> Plan:
         return Plan(*(could_not_check(half, damaged.text) for half in HALVES))
     now = snapshot.after(Plan(seen, ran))
     reports = _steps(now, "report", _failed_check)
-    changed = Plan(seen, ran).writes.keys() - {HEADER}
-    plan = Plan(seen, ran, in_turn(now, *reports, *([index] if changed else [])))
+    plan = Plan(seen, ran, in_turn(now, *reports))
+    if plan.writes.keys() - {HEADER}:
+        plan = Plan(plan, index(snapshot.after(plan)))
     summary = Section(joined(section.text for section in plan.all(Section))) if reports else None
     plan = stored(snapshot, Plan(plan.without(Section), summary))
     now = snapshot.after(plan)

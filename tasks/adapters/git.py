@@ -99,7 +99,7 @@ class Repository:
     def change(self, target: str, head: str) -> Change:
         """What `head` adds since it left `target`. With no common history, that is all of it."""
         base = self.merge_base(target, head) or self.run("mktree").strip()
-        paths = self.entries("diff-tree", "-rz", "--name-only", "--no-renames", base, head)
+        paths = self.entries("diff-tree", "-r", "-z", "--name-only", "--no-renames", base, head)
         return Change(self.tree(base), self.tree(head), frozenset(paths), head)
 
     def touched(self, target: str, head: str) -> bool:

@@ -25,7 +25,10 @@ def found(body):
         ("é 字\n```\n/rate 1\n```\n/approve", [("approve",)]),
         ("/rate all=9\nGood.\n/approve", [("rate", "all=9"), ("approve",)]),
         ("/acis waive G it's fine", [("waive", "G", "it's", "fine")]),
-        (r'/goal `a\.b( x)` --to="two words" “so”', [("goal", r"a\.b( x)", "--to=two words", "so")]),
+        (
+            r'/goal `a\.b( x)` --to="two words" “so”',
+            [("goal", r"a\.b( x)", "--to=two words", "so")],
+        ),
         ("> /approve", []),
         ("Type /approve here", []),
         ("/approved", []),
