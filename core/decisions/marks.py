@@ -22,17 +22,17 @@ class Marks(Struct, frozen=True):
     blockers: tuple[str, ...] = ()
 
 
-def split_off_id(words: Sequence[str], required: bool) -> tuple[str | None, list[str]]:
+def split_off_id(words: Sequence[str], text: str, required: bool) -> tuple[str | None, list[str]]:
     """An ID may be a number too, so there it is told from a score by a zero or by the count."""
-    parts = _tokens(words[1:])
-    if not words or re.search("[=:,]", words[0]) or (dimension_named(words[0]) and not required):
-        return None, _tokens(words)
-    numbers = _leading_numbers([words[0], *parts])
-    like_score = numbers and not re.match(r"0\d|\d{3}", words[0])
-    alone = numbers == 1 and (not parts or "=" in parts[0])
+    tokens = _tokens(words)
+    if not tokens or "=" in tokens[0] or "," in words[0] or re.match(_BLOCKER, tokens[0]):
+        return None, tokens
+    numbers = _leading_numbers(tokens)
+    like_score = numbers and not re.match(r"0\d|\d{3}", tokens[0])
+    alone = numbers == 1 and bool("=" in tokens[1] if tokens[1:] else re.search(r"[|\t=]", text))
     if like_score and not (required or alone or numbers == len(WEIGHTS) + 1):
-        return None, _tokens(words)
-    return words[0], parts
+        return None, tokens
+    return words[0], _tokens(words[1:])
 
 
 def read_marks(words: Sequence[str], text: str = "") -> Marks:

@@ -48,7 +48,7 @@ def rate(
     in `all=9 risk=7`, or paste a table. Prose may follow. A line that starts with `blocker:`
     prevents approval until you rate again without it.
     """
-    name, rest = split_off_id(words, required=not snapshot.pull)
+    name, rest = split_off_id(words, request.text, required=not snapshot.pull)
     standing = subject(snapshot, name)
     asked = Role(role.title()) if role else None
     held = role_of(snapshot, standing, request.actor, asked)

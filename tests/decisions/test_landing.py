@@ -1,0 +1,142 @@
+"""From a pull request to the default branch."""
+
+import random
+
+import pytest
+
+from tests.decisions.samples import (
+    CHECK,
+    FIRST,
+    PATH,
+    POSTGRES,
+    adr,
+    approved_pull,
+    history,
+    rated_pull,
+    ratings,
+    row,
+    says,
+    verdict,
+)
+
+
+def states(repo, id="0002"):
+    return [step["toState"] for step in history(repo, id) if step["fromState"] != step["toState"]]
+
+
+@pytest.mark.parametrize("reverse", [False, True])
+@pytest.mark.parametrize("method", ["merge", "squash", "rebase"])
+def test_ratings_and_history_land_in_either_order(repo, owner, alice, bob, method, reverse):
+    pull = rated_pull(repo, bob, alice)
+    with repo.webhooks_held(reverse=reverse):
+        alice.comments(pull, "/approve")
+        owner.merges(pull, method)
+    assert "is approved" in pull.next_reply()
+    assert states(repo) == ["Proposed", "Consult", "Revised", "Approved"]
+    assert history(repo)[-1]["reason"] == f"Merged in #{pull.number}"
+    assert (row(repo)["score"], len(ratings(repo))) == (90, 1)
+    assert not [path for path in repo.files("acis/ledger") if ".pull-" in path]
+    assert pull.labels == ["decision:approved"]
+    assert "final" in says(bob, pull, "/acis undo")
+
+
+def test_a_command_with_an_id_works_anywhere(repo, owner, alice, bob):
+    pull = approved_pull(repo, bob, alice)
+    owner.merges(pull)
+    issue = alice.opens_issue(repo)
+    assert "Which decision?" in says(alice, issue, "/acis state in progress")
+    assert says(alice, issue, "/acis state 2 in progress") == "0002 is now InProgress."
+    assert (pull.labels, issue.labels) == (["decision:inprogress"], [])
+    assert "Approved → InProgress" in says(alice, issue, "/acis history ADR-2")
+    assert "| 0001 | Approved |" in says(alice, issue, "/acis list")
+
+
+@pytest.mark.parametrize("lost", [False, True])
+def test_a_record_merged_regardless_is_believed(repo, owner, bob, lost):
+    repo.settle()
+    with repo.webhooks_lost() if lost else repo.webhooks_doubled():
+        pull = bob.opens_pull(repo, {PATH: adr(status="Accepted")})
+        repo.settle()
+        owner.merges(pull)
+    repo.tend()
+    assert row(repo)["status"] == "Approved"
+    assert sum("unapproved" in step["reason"] for step in history(repo)) == 1
+
+
+def test_a_record_merged_as_a_proposal_is_approved_later(repo, owner, alice, bob):
+    pull = rated_pull(repo, bob, alice)
+    owner.merges(pull)
+    assert "you are an author" in says(bob, pull, "/approve")
+    assert "is approved" in says(alice, pull, "/approve")
+    assert pull.labels == ["decision:approved"]
+
+
+def test_what_was_there_needs_only_a_row_and_a_pushed_status_is_a_transition(repo, owner):
+    assert row(repo, "0001")["status"] == "Approved"
+    assert not [path for path in repo.files("acis/ledger") if path.startswith(".index/states")]
+    owner.pushes(repo, {FIRST: POSTGRES.replace("Accepted", "Deprecated")})
+    [step] = history(repo, "0001")
+    assert (step["fromState"], step["toState"]) == ("Approved", "Deprecated")
+
+
+def test_an_approved_and_merged_record_supersedes_another_once(repo, owner, alice, bob):
+    status = "Proposed\n\nSupersedes [1. Use Postgres](0001-use-postgres.md)"
+    pull = approved_pull(repo, bob, alice, {PATH: adr(status=status)})
+    assert row(repo, "0001")["status"] == "Approved"
+    owner.merges(pull)
+    assert history(repo, "0001")[-1]["reason"] == "Superseded by 0002"
+    assert says(alice, pull, "/acis undo 1") == "0001 is now Approved."
+    repo.tend()
+    assert row(repo, "0001")["status"] == "Approved"
+
+
+def test_two_that_claim_one_id_cannot_both_merge_green(repo, owner, alice, bob):
+    first = approved_pull(repo, bob, alice)
+    second = approved_pull(repo, bob, alice, {"docs/adr/0002-cache.md": adr(2, "Cache")})
+    for pull, other in ((first, second), (second, first)):
+        [note] = pull.check(CHECK).annotations
+        assert note["annotation_level"] == "warning"
+        assert f"#{other.number} also claims" in note["message"]
+        assert "0003 is free" in note["message"]
+    owner.merges(first)
+    assert verdict(second) == "failure"
+
+    bob.pushes(second, {"docs/adr/0002-cache.md": None, "docs/adr/0003-cache.md": adr(3, "Cache")})
+    assert len(ratings(repo, "0003", second)) == 1
+    says(alice, second, "/approve")
+    assert (verdict(second), second.check(CHECK).annotations) == ("success", [])
+
+
+def test_a_closed_pull_request_releases_its_id_and_keeps_its_ratings(repo, alice, bob):
+    first = rated_pull(repo, bob, alice)
+    second = bob.opens_pull(repo, {"docs/adr/0002-cache.md": adr(2, "Cache")})
+    assert second.check(CHECK).annotations
+    bob.closes(first)
+    assert not second.check(CHECK).annotations
+    assert "closed" in says(alice, first, "/approve")
+    bob.reopens(first)
+    assert "is approved" in says(alice, first, "/approve")
+
+
+def test_twenty_at_once(repo, owner, alice, bob):
+    shuffled = random.Random(20).sample
+    pulls = {
+        f"{n:04}": bob.opens_pull(repo, {f"docs/adr/{n:04}-d{n}.md": adr(n, f"Choice {n}")})
+        for n in range(2, 22)
+    }
+    repo.settle()
+    for pull in shuffled(list(pulls.values()), 20):
+        alice.comments(pull, "/rate all=9")
+        owner.comments(pull, "/rate all=10")
+    for pull in shuffled(list(pulls.values()), 20):
+        alice.comments(pull, "/approve")
+    assert {verdict(pull) for pull in pulls.values()} == {"success"}
+    with repo.webhooks_held(seed=20):
+        for pull in shuffled(list(pulls.values()), 20):
+            owner.merges(pull, "squash")
+    for id, pull in pulls.items():
+        assert len(pull.replies()) == 3
+        assert (row(repo, id)["status"], row(repo, id)["score"]) == ("Approved", 95)
+        assert [rating["actor"] for rating in ratings(repo, id)] == ["alice", "owner"]
+        assert "unapproved" not in str(history(repo, id))
+    assert len(repo.ledger(".index/decisions.json")["decisions"]) == 21
