@@ -1,6 +1,5 @@
 """What the ledger holds about a decision: a row in the registry, its history and its ratings."""
 
-from collections.abc import Sequence
 from datetime import datetime
 from typing import Literal
 from urllib.parse import quote
@@ -10,7 +9,6 @@ from msgspec.structs import replace
 
 from core.config import Config
 from core.decisions.reading.ids import key_of
-from core.decisions.reading.records import _SAME_RECORD
 from core.decisions.record import Record, State
 from core.decisions.scoring import Rating, Tally, tally
 from core.plan import Job, Plan
@@ -236,19 +234,6 @@ def store(
         ledger.save(REGISTRY, Registry(tuple(ordered), known.adopted or adopted)),
         *(Job("thread", str(number)) for number in _concerned(before, rows)),
     )
-
-
-def paired(
-    rows: list[Entry], records: Sequence[Record]
-) -> list[tuple[Entry | None, Record | None]]:
-    old, new = dict(enumerate(rows)), dict(enumerate(records))
-    pairs: list[tuple[Entry | None, Record | None]] = []
-    for identity in _SAME_RECORD:
-        waiting = {identity(row): at for at, row in old.items()}  # type: ignore[arg-type]
-        for at, record in list(new.items()):
-            if (match := waiting.pop(identity(record), None)) is not None:
-                pairs.append((old.pop(match), new.pop(at)))
-    return [*pairs, *((None, it) for it in new.values()), *((it, None) for it in old.values())]
 
 
 def claim_of(entry: Entry | Record) -> object:

@@ -17,12 +17,11 @@ from core.decisions.dossier import (
     described,
     load,
     new_entry,
-    paired,
     registry,
     store,
 )
 from core.decisions.progress import advanced, conclude
-from core.decisions.reading import changed_records, read_record
+from core.decisions.reading import changed_records, paired, read_record
 from core.decisions.record import Record, State
 from core.decisions.states import UNDECIDED, By, move
 from core.facts import Access

@@ -12,12 +12,11 @@ from core.decisions.dossier import (
     described,
     load,
     new_entry,
-    paired,
     registry,
     store,
 )
 from core.decisions.progress import conclude
-from core.decisions.reading import Records, find_record, read_records, resolve
+from core.decisions.reading import Records, find_record, paired, read_records, resolve
 from core.decisions.record import Record, State
 from core.decisions.states import UNDECIDED, By, move, next_states
 from core.plan import Job, Plan
