@@ -6,12 +6,12 @@ from functools import lru_cache
 from msgspec.structs import replace
 
 from core.facts import ReviewComment
-from core.goals.extraction import edits, idioms
-from core.goals.extraction.draft import Draft
+from core.goals.extraction import edits, homes, idioms
+from core.goals.extraction.draft import Draft, words
 from core.goals.extraction.hunk import fires, matches
 from core.goals.extraction.names import named
 from core.goals.extraction.remark import Remark
-from core.goals.extraction.wording import asks, states_a_rule
+from core.goals.extraction.wording import Ask, Force, asks, states_a_rule
 
 MAX_ASKS = 8
 MAX_EXAMPLE = 300
@@ -43,7 +43,13 @@ def proven(remark: Remark, draft: Draft) -> Draft | None:
         return None
     shown = replace(detection, example=detection.example or found.strip())
     fit = len(found) <= MAX_EXAMPLE and fires(shown, hunk.path, found, comments)
-    return replace(draft, detection=shown if fit else detection)
+    rewrite, said = draft.rewrite or "", "\n".join([remark.prose, *remark.blocks])
+    imports = (
+        draft.imports
+        or homes.from_the_comment(rewrite, said, hunk.language)
+        or homes.from_the_language(rewrite, found, hunk.language)
+    )
+    return replace(draft, detection=shown if fit else detection, imports=imports)
 
 
 def _drafts(remark: Remark) -> Iterator[Draft]:
@@ -51,14 +57,17 @@ def _drafts(remark: Remark) -> Iterator[Draft]:
     hunk = remark.hunk
     asked = list(dict.fromkeys(asks(remark)))[:MAX_ASKS]
     yield from idioms.by_their_fix(remark, asked)
-    for ask in asked:
-        if ask.old:
-            yield from named(hunk, ask)
-            yield from edits.quoted(hunk, ask)
+    # The catalogue knows a keyword from the same word in a string.
+    for ask in (ask for ask in asked if ask.old and ask.old not in words("keywords")):
+        yield from named(hunk, ask)
+        yield from edits.quoted(hunk, ask)
     yield from edits.suggested(remark)
     yield from idioms.by_their_name(remark, asked)
-    if not any(ask.old for ask in asked):
-        for ask in asked:
-            if ask.new in remark.spans:
-                yield from named(hunk, ask)
+    both_sides = any(ask.old in remark.spans for ask in asked)
+    for ask in asked:
+        if ask.old in words("keywords") or (ask.new in remark.spans and not both_sides):
+            yield from named(hunk, ask if ask.old in words("keywords") else replace(ask, old=""))
     yield from edits.respelt(remark)
+    if remark.insisting:
+        for span in remark.spans[:MAX_ASKS]:
+            yield from named(hunk, Ask(span, "", Force.RULE))

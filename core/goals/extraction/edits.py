@@ -3,12 +3,11 @@
 import re
 from collections.abc import Iterator
 from difflib import SequenceMatcher, get_close_matches
-from os.path import commonprefix
 from typing import TYPE_CHECKING
 
 from core.goals.extraction.draft import Draft, words
 from core.goals.extraction.hunk import Hunk, mended, tokens
-from core.goals.extraction.names import imports_for, is_library, named
+from core.goals.extraction.names import is_library, named
 from core.goals.extraction.remark import Remark
 from core.goals.extraction.wording import Ask, Force, states_a_rule
 from core.rules.rule import Detection
@@ -80,11 +79,9 @@ def generalised(hunk: Hunk, before: str, after: str, whole: bool = False) -> Ite
     edits = [op for op in SequenceMatcher(None, was, now).get_opcodes() if op[0] != "equal"]
     gone = [token for _, first, last, _, _ in edits for token in was[first:last]]
     added = [token for _, _, _, first, last in edits for token in now[first:last]]
-    if not hunk.language or not 0 < len(gone + added) <= MAX_CHANGED_TOKENS:
+    if not (hunk.language and old) or not 0 < len(gone + added) <= MAX_CHANGED_TOKENS:
         return
-    same = len(commonprefix([was, now]))
-    tail = len(commonprefix([was[same:][::-1], now[same:][::-1]]))
-    first, last = (0, len(old) - 1) if whole else (min(same, len(old) - 1), len(old) - 1 - tail)
+    first, last = (0, len(old) - 1) if whole else (min(edits[0][1], len(old) - 1), edits[-1][2] - 1)
     text = mended(before)
     shift = text.index(before)
     start, end = old[min(first, max(last, 0))].start(), old[max(first, last)].end()
@@ -104,8 +101,7 @@ def generalised(hunk: Hunk, before: str, after: str, whole: bool = False) -> Ite
         word for word in {it[0] for it in tokens(pattern + " " + rewrite)} if word[0].isalpha()
     )
     if fixed and ("$" in pattern or whole) and not any(map(hunk.defines, local)):
-        imports = imports_for(rewrite, pattern, hunk.language)
-        yield Draft(" ".join(fixed), Detection(pattern, "ast-grep"), f"`{shown}`", rewrite, imports)
+        yield Draft(" ".join(fixed), Detection(pattern, "ast-grep"), f"`{shown}`", rewrite)
 
 
 def _around(node: "SgNode", start: int, end: int) -> "SgNode | None":

@@ -41,6 +41,8 @@ class Hunk:
         near = [at for at in changed if at in every[:NEAR_LINES]]
         self.near = list(dict.fromkeys([*self.focus, *near]))
         self.wide = list(dict.fromkeys([*self.near, *every[:4], *changed]))
+        # With no line given, a hunk that ends in context may go on past the commented line.
+        self.meant = self.near if comment.line or changed[:1] == self.focus else self.wide
 
     @cached_property
     def code(self) -> list[str]:

@@ -1,5 +1,6 @@
 """The catalogue of what reviewers name in English: `data/idioms-*.toml`."""
 
+import re
 from collections.abc import Iterator
 from functools import cache
 from typing import Any
@@ -9,15 +10,20 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from core.goals.extraction.draft import Draft, data, holds
-from core.goals.extraction.hunk import tokens
+from core.goals.extraction.hunk import bare, fires, tokens
+from core.goals.extraction.names import name_in, named
 from core.goals.extraction.remark import Remark
 from core.goals.extraction.wording import Ask
 from core.goals.goal import Lens, Severity
 from core.rules.rule import Detection
+from core.rules.scope import TESTS, is_test
 
-MAX_SUGGESTED_LINES = 6
 CATALOGUES = ("python", "script", "jvm", "go", "rust", "others", "shared")
+TEST_PATHS = tuple(f"**/{pattern.rstrip('/')}" for pattern in TESTS)
+MAX_NEW_WORDS = 3  # a suggestion with more is about something else
+MAX_SPAN = 60
 _NICKNAMES = {"js": "javascript typescript tsx", "ts": "typescript tsx", "c": "c cpp"}
+_NEGATED = re.compile(r"(?i)(n't|\bnot|\bnever|\bcannot|\bno need to)(?<!why not) (?:use|prefer)\b")
 
 
 class Idiom(Struct, frozen=True, forbid_unknown_fields=True):
@@ -39,16 +45,31 @@ class Idiom(Struct, frozen=True, forbid_unknown_fields=True):
     lens: Lens | None = None
     severity: Severity | None = None
     reads_comments: bool = False
+    tests: bool = False
 
     @property
     def grammars(self) -> list[str]:
         return " ".join(_NICKNAMES.get(it, it) for it in self.languages.split()).split()
 
-    def draft(self, name: str) -> Draft:
-        engine: Any = "regex" if self.regex else "ast-grep"
-        detection = Detection(self.regex or self.pattern, engine, example=self.bad, rule=self.rule)
-        rest = self.rewrite, self.imports, self.lens, self.severity, self.reads_comments
-        return Draft(name, detection, self.instead, *rest)
+    def draft(self, name: str, offered: str = "") -> Draft:
+        """`offered` is the replacement as the comment gives it."""
+        detection = Detection(
+            self.regex or self.pattern,
+            "regex" if self.regex else "ast-grep",
+            example=self.bad,
+            pattern_description=name.replace("-", " "),
+            search_paths=TEST_PATHS if self.tests else (),
+            rule=self.rule,
+        )
+        instead, rewrite = self.instead, self.rewrite
+        if offered and not holds(self.fix, offered):
+            instead, rewrite = f"`{offered}`", None
+        elif rewrite and "OFFERED" in rewrite:
+            new = name_in(offered)
+            instead = f"`{new.chain}`" if new else instead
+            rewrite = rewrite.replace("OFFERED", new.chain) if new else None
+        rest = self.imports if rewrite else (), self.lens, self.severity, self.reads_comments
+        return Draft(name, detection, instead, rewrite, *rest)
 
 
 @cache
@@ -58,41 +79,76 @@ def catalogue() -> dict[str, Idiom]:
 
 
 def by_their_fix(remark: Remark, asks: list[Ask]) -> Iterator[Draft]:
-    """The idioms whose usual replacement the comment offers, in its words or as a suggestion."""
-    hunk, suggestion = remark.hunk, remark.suggestion or ""
-    for name, idiom in _for(hunk.language):
-        draft = idiom.draft(name)
-        offers = [ask for ask in asks if holds(idiom.fix, ask.new)]
-        places = hunk.wide if any(ask.old for ask in offers) else hunk.near
-        # "`a` instead of `b`" is about `b`, whatever else is on the line.
-        if offers and (found := hunk.finds(draft.detection, places, idiom.reads_comments)):
-            if any(_about(ask.old, found + idiom.bad + name) for ask in offers):
-                yield draft
-        elif suggestion.count("\n") < MAX_SUGGESTED_LINES and holds(idiom.fix, suggestion):
-            places = remark.suggested_over
-            if not holds(idiom.fix, hunk.text(places)) and hunk.finds(draft.detection, places):
-                yield draft
+    """The idioms whose usual replacement the comment offers, in its words or as code."""
+    hunk = remark.hunk
+    if not any(ask.old in remark.spans for ask in asks):
+        there = hunk.text(hunk.wide)
+        mentioned = (
+            span for span in remark.mentions if len(span) <= MAX_SPAN and span not in there
+        )
+        asks = [*asks, *(Ask("", span) for span in mentioned)]
+    small_edits = list(_small_edits(remark))
+    for name, idiom in _for(remark):
+        for ask in (ask for ask in asks if holds(idiom.fix, ask.new)):
+            draft = idiom.draft(name, ask.new)
+            places = hunk.wide if ask.old else hunk.near
+            found = hunk.finds(draft.detection, places, idiom.reads_comments)
+            # "`a` instead of `b`" is about `b`, whatever else is on the line.
+            if found and (ask.old not in remark.spans or _about(ask.old, found)):
+                yield _no_wider(remark, ask, draft)
+        for places, code in small_edits:
+            if holds(idiom.fix, code) and not holds(idiom.fix, hunk.text(places)):
+                found_by = (draft := idiom.draft(name)).detection
+                fixed = not fires(found_by, hunk.path, code, idiom.reads_comments)
+                if fixed and hunk.finds(found_by, places, idiom.reads_comments):
+                    yield draft
 
 
 def by_their_name(remark: Remark, asks: list[Ask]) -> Iterator[Draft]:
     """The idioms that the comment names, or objects to."""
-    sentences = [sentence.replace("`", "") for sentence in remark.sentences]
-    objection = data("idioms-words")["objection"]
-    objecting = [sentence for sentence in sentences if holds(objection, sentence)]
+    hunk, said = remark.hunk, remark.prose.replace("`", "")
+    wanted = _NEGATED.sub(r"\1", said)
     offered = next((ask.new for ask in asks if ask.new in remark.spans), "")
-    for name, idiom in _for(remark.hunk.language):
-        cues = ((idiom.says, sentences), (idiom.against, objecting))
-        if any(cue and holds(rf"(?i)(?:^|\b|\W)(?:{cue})", "\n".join(said)) for cue, said in cues):
-            draft = idiom.draft(name)
-            if offered and not holds(idiom.fix, offered):
-                draft = replace(draft, replacement=f"`{offered}`", rewrite=None, imports=())
-            yield draft
+    for name, idiom in _for(remark):
+        objection = data("idioms-words")["objection"].replace("TOPIC", f"(?:{idiom.against})")
+        named_so = idiom.says and holds(rf"(?i)(?:^|\W)(?:{idiom.says})", wanted)
+        if named_so or (idiom.against and holds(objection, said)):
+            draft = idiom.draft(name, offered)
+            if hunk.opens_a_block or hunk.finds(draft.detection, hunk.meant, idiom.reads_comments):
+                yield draft
 
 
-def _for(language: str | None) -> list[tuple[str, Idiom]]:
+def _for(remark: Remark) -> list[tuple[str, Idiom]]:
+    language, in_tests = remark.hunk.language, is_test(remark.hunk.path)
+    return [(name, idiom) for name, idiom in _of(language) if in_tests or not idiom.tests]
+
+
+@cache
+def _of(language: str | None) -> list[tuple[str, Idiom]]:
     return [(name, idiom) for name, idiom in catalogue().items() if language in idiom.grammars]
 
 
-def _about(old: str, code: str) -> bool:
-    named = [it[0].lower() for it in tokens(old) if it[0] not in "().,"]
-    return not named or any(word in code.lower() for word in named)
+def _small_edits(remark: Remark) -> Iterator[tuple[list[int], str]]:
+    """The comment's blocks of code that say little that the hunk does not, and the lines meant."""
+    hunk = remark.hunk
+    known = set(re.findall(r"\w+", f"{' '.join(hunk.code)} {remark.prose}"))
+    for block in remark.blocks[:2]:
+        used = {word for line in block.split("\n") for word in re.findall(r"\w+", bare(line))}
+        if len(used - known) <= MAX_NEW_WORDS:
+            yield remark.suggested_over if block == remark.suggestion else hunk.near, block
+
+
+def _about(old: str, found: str) -> bool:
+    named_parts = {it[0] for it in tokens(old)} - set("().,")
+    return any(part in found for part in named_parts)
+
+
+def _no_wider(remark: Remark, ask: Ask, draft: Draft) -> Draft:
+    """A comment that names one call does not rule out its whole family."""
+    for own in named(remark.hunk, ask) if ask.old else ():
+        plain = own.detection.pattern.replace("$$$ARGS", "a").replace("$OBJECT", "a")
+        if own.detection.engine == "ast-grep" and fires(draft.detection, remark.hunk.path, plain):
+            detection = replace(own.detection, search_paths=draft.detection.search_paths)
+            rewrite = None if draft.rewrite is None else own.rewrite
+            return replace(own, detection=detection, rewrite=rewrite, lens=draft.lens)
+    return draft

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from core.goals.extraction.draft import Draft, data, words
+from core.goals.extraction.draft import Draft, words
 from core.goals.extraction.hunk import Hunk, bare
 from core.goals.extraction.wording import Ask, Force
 from core.rules.rule import Detection
@@ -59,36 +59,20 @@ def named(hunk: Hunk, ask: Ask) -> Iterator[Draft]:
         old = _displaced(hunk, new)
     if not old or "(" in (old.args or "") or (new and new.chain == old.chain):
         return
-    code = [hunk.code[at] for at in hunk.wide]
+    code = [hunk.code[at] for at in (hunk.wide if old.qualified else hunk.meant)]
     if ask.force == Force.RULE and not ask.new:
         code += map(bare, hunk.replaced)
     use = next(filter(None, (_use(old, line, hunk) for line in code)), None)
     if use and ask.force + _weight(hunk, use, new) >= 2:
         for detection, rewrite in _detectors(hunk, old, use, new):
-            imports = imports_for(rewrite, use.chain, hunk.language) if rewrite else ()
             name = f"{use.before} {use.chain}"
-            yield Draft(name, detection, f"`{ask.new}`" if ask.new else "", rewrite, imports)
+            yield Draft(name, detection, f"`{ask.new}`" if ask.new else "", rewrite)
 
 
 def is_library(name: str, language: str | None) -> bool:
     """It means the same in every file."""
     stdlib = language == "python" and name in sys.stdlib_module_names - words("variables")
     return stdlib or name in words("libraries") or bool(re.fullmatch(r"[A-Z]\w*[a-z]\w*", name))
-
-
-def imports_for(rewrite: str, old: str, language: str | None) -> tuple[str, ...]:
-    """Those that follow from the language alone."""
-    chain = re.match(r"(?:await |new )?([\w.]*)", rewrite)[1]  # type: ignore[index]
-    head = chain.partition(".")[0]
-    known = data("idioms-words")["imports"].get(language, {})
-    if head == old.partition(".")[0]:
-        return ()
-    if statement := known.get(".".join(chain.split(".")[:2])) or known.get(head):
-        return (statement,)
-    if language == "python" and head != chain and head in sys.stdlib_module_names:
-        module = chain.rpartition(".")[0] if head in words("packages") else head
-        return (f"import {module}",)
-    return ()
 
 
 def _use(old: Name, line: str, hunk: Hunk) -> Use | None:
@@ -198,4 +182,6 @@ def _new_callee(hunk: Hunk, old: Name, use: Use, new: Name | None) -> str | None
             return None
     inherits = not new.qualified and (new.lead == "." or not old.qualified)
     owner = use.chain[: use.chain.rfind(old.parts[-1])] if inherits else ""
+    if old.qualified and new.parts[0] == old.parts[0]:  # the code may say `datetime.datetime`
+        owner = use.chain.removesuffix("!").removesuffix(old.chain.removesuffix("!"))
     return owner + new.chain + "!" * (use.chain.endswith("!") and not new.chain.endswith("!"))

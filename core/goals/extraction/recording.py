@@ -1,78 +1,98 @@
 """Keeping what a comment states: as a new goal, or as an old one raised again."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from core.config import Config
 from core.facts import Access, Comment, ReviewComment
 from core.goals.extraction.derive import derive
 from core.goals.extraction.draft import Draft
-from core.goals.extraction.shaping import shaped
+from core.goals.extraction.homes import from_the_repository
+from core.goals.extraction.shaping import prefix, shaped
 from core.goals.goal import Baseline, Goal, Raised
 from core.goals.store import measure_goals, read_goals, save_goal
 from core.plan import Plan
 from core.requests import commands_in
 from core.rules.rule import Detection
 from core.snapshot import Snapshot
+from core.text import say
+
+
+class Stated(Struct, frozen=True):
+    """A rule, and where it was said."""
+
+    draft: Draft
+    comment: Comment
+    pull: int | None
 
 
 class Recorded(Struct, frozen=True):
     goal: Goal
     plan: Plan
-    new: bool = False
 
 
-def observe(snapshot: Snapshot) -> Plan:
-    began = snapshot.header.began
-    recent = [comment for comment in unread(snapshot) if comment.at >= began]
-    number = snapshot.thread.number if snapshot.thread else None
-    stated = [(it, draft) for it in recent if (draft := derive(it)) and heeded(snapshot, it)]
-    return Plan(*(done.plan for done in record_all(snapshot, stated, number)))
-
-
-def unread(snapshot: Snapshot) -> list[ReviewComment]:
+def unread(snapshot: Snapshot, history: bool = False) -> list[ReviewComment]:
     """The pull request's comments on code that no goal has come from, oldest first."""
-    comments = snapshot.pull.review_comments if snapshot.pull else ()
-    if not comments:
+    if not snapshot.pull or not snapshot.pull.review_comments:
         return []
-    goals = read_goals(snapshot).by_id.values()
-    read = {str(it.comment_id) for goal in goals for it in (goal.source, *goal.source.raised_again)}
+    read = {id for goal in read_goals(snapshot).by_id.values() for id in comment_ids(goal)}
+    began = snapshot.header.began
+    comments = (it for it in snapshot.pull.review_comments if history or it.at >= began)
     return [it for it in comments if not (it.ours or str(it.id) in read or commands_in(it))]
+
+
+def read_thread(snapshot: Snapshot, history: bool = False) -> Plan:
+    stated = [
+        Stated(draft, comment, snapshot.thread.number if snapshot.thread else None)
+        for comment in unread(snapshot, history)
+        if (draft := derive(comment)) and heeded(snapshot, comment)
+    ]
+    return Plan(*(done.plan for done in record_all(snapshot, stated)))
 
 
 def heeded(snapshot: Snapshot, comment: Comment) -> bool:
     """It may cost a request, so it is asked last."""
-    bots = {login.lower().removesuffix("[bot]") for login in snapshot.config.goals.review_bots}
-    if comment.author.endswith("[bot]"):
-        return comment.author.lower().removesuffix("[bot]") in bots
-    return comment.author.lower() in bots or snapshot.facts.access(comment.author) >= Access.WRITE
+    if comment.author.endswith("[bot]") or listed(snapshot.config, comment.author):
+        return listed(snapshot.config, comment.author)
+    return snapshot.facts.access(comment.author) >= Access.WRITE
 
 
-def record_all(
-    snapshot: Snapshot, stated: list[tuple[ReviewComment, Draft]], pull: int | None
-) -> Iterator[Recorded]:
-    for comment, draft in stated:
-        yield (done := record(snapshot, comment, draft, pull))
+def listed(config: Config, login: str) -> bool:
+    """A name without `[bot]` means the App, and never the person who has that login too."""
+    return login.lower() in {
+        f"{bot.lower().removesuffix('[bot]')}[bot]" for bot in config.goals.review_bots
+    }
+
+
+def comment_ids(goal: Goal) -> set[str]:
+    return {str(goal.source.comment_id), *(str(it.comment_id) for it in goal.source.raised_again)}
+
+
+def record_all(snapshot: Snapshot, stated: Iterable[Stated]) -> Iterator[Recorded]:
+    for one in stated:
+        yield (done := record(snapshot, one))
         snapshot = snapshot.after(done.plan)
 
 
-def record(snapshot: Snapshot, comment: Comment, draft: Draft, pull: int | None) -> Recorded:
-    known = read_goals(snapshot)
-    taken = re.findall(
-        rf"(?im)(?:^|/)PR{pull or 0}-G(\d+)", "\n".join([*known.by_id, *known.broken])
-    )
-    goal = shaped(draft, comment, pull, max(map(int, taken), default=0) + 1, snapshot.now)
+def record(snapshot: Snapshot, stated: Stated) -> Recorded:
+    known, comment = read_goals(snapshot), stated.comment
+    names = "\n".join([*known.by_id, *known.broken])
+    taken = re.findall(rf"(?im)(?:^|/){prefix(stated.pull)}(\d+)", names)
+    serial = max(map(int, taken), default=0) + 1
+    goal = shaped(_with_imports(snapshot, stated.draft), comment, stated.pull, serial, snapshot.now)
     if same := next((it for it in known.by_id.values() if covers(it, goal)), None):
-        again = _raised_again(same, comment, pull, goal)
+        again = _raised_again(same, goal)
         return Recorded(again, Plan(save_goal(snapshot, again) if again != same else None))
     count = measure_goals(snapshot, [goal])[0].count
     goal = replace(goal, baseline=Baseline(count, None if count is None else snapshot.now))
-    action = f"Read from a review comment{f' by the model {draft.by}' * bool(draft.by)}"
-    goal = goal.noted(snapshot.now, f"comment-{comment.id}", "MEASURE", action, count=count)
-    return Recorded(goal, Plan(save_goal(snapshot, goal)), new=True)
+    action = say("extraction.history", by=comment.author, model=stated.draft.by).plain
+    cause = f"comment-{comment.id}" if comment.id else "cli"
+    goal = goal.noted(snapshot.now, cause, "MEASURE", action, count=count)
+    return Recorded(goal, Plan(save_goal(snapshot, goal)))
 
 
 def covers(known: Goal, new: Goal) -> bool:
@@ -88,28 +108,31 @@ def covers(known: Goal, new: Goal) -> bool:
 
 def identity(detection: Detection) -> bytes:
     """The same however its variables are named."""
-    pattern, names = detection.pattern, dict[str, int]()
+    pattern = detection.pattern
     if detection.engine == "ast-grep":
-        pattern = re.sub(
-            r"(?<=\$)[A-Z]\w*", lambda it: str(names.setdefault(it[0], len(names))), pattern
-        )
+        names = list(dict.fromkeys(re.findall(r"(?<=\$)[A-Z]\w*", pattern)))
+        pattern = re.sub(r"(?<=\$)[A-Z]\w*", lambda it: str(names.index(it[0])), pattern)
     parts = detection.engine, pattern, detection.rule, detection.constraints
     return msgspec.json.encode(parts, order="sorted")
 
 
-def _raised_again(goal: Goal, comment: Comment, pull: int | None, fresh: Goal) -> Goal:
-    source = goal.source
-    earlier = {str(it.comment_id) for it in (source, *source.raised_again)}
-    if goal.status == "dismissed" or str(comment.id) in earlier:
+def _with_imports(snapshot: Snapshot, draft: Draft) -> Draft:
+    if draft.imports or not draft.rewrite:
+        return draft
+    old, language = draft.detection.example or draft.detection.pattern, draft.detection.language
+    return replace(draft, imports=from_the_repository(draft.rewrite, old, language, snapshot.main))
+
+
+def _raised_again(goal: Goal, fresh: Goal) -> Goal:
+    said = fresh.source
+    if goal.status == "dismissed":
         return goal
-    again = (*source.raised_again, Raised(comment.id, pull, comment.author, comment.url))
-    goal = replace(goal, source=replace(source, raised_again=again))
-    # The second reviewer may give the replacement that the first did not.
-    wanting = not goal.remediation.replacement and goal.remediation.rewrite is None
-    if (
-        wanting
-        and fresh.remediation.replacement
-        and goal.detection.pattern == fresh.detection.pattern
-    ):
+    if said.comment_id and str(said.comment_id) not in comment_ids(goal):
+        again = Raised(said.comment_id, said.pr_number, said.reviewer, said.url)
+        source = replace(goal.source, raised_again=(*goal.source.raised_again, again))
+        goal = replace(goal, source=source)
+    # The second comment may give the rewrite that the first did not.
+    supplies = goal.remediation.rewrite is None and fresh.remediation.rewrite is not None
+    if supplies and goal.detection.pattern == fresh.detection.pattern:
         return replace(goal, remediation=fresh.remediation, complexity=fresh.complexity)
     return goal

@@ -15,8 +15,9 @@ _SPAN = re.compile(r"`[^`\n]+`")
 _SENTENCE = re.compile(r"(?:`[^`\n]+`|\b(?:e\.g|i\.e|vs)\.|[^.?!\n]|[.?!](?=[^\s.?!]))+[.?!]*")
 # Code that was typed without backticks: `a.b`, `a()`, `a_b`, `aB`.
 _PLAIN_CODE = re.compile(
-    r"`[^`\n]+`|(?<![\w/.@'\"-])(?!e\.g|i\.e)((?:new )?\.?(?=[\w$]*(?:[a-z][A-Z]|[\w$](?:\.|::)[A-Za-z_]"
-    r"|\w_\w|\w!?\())[A-Za-z_$][\w$]*(?:(?:\.|::)[A-Za-z_]\w*)*(?:!?\([^()`\n]*\))?)"
+    r"`[^`\n]+`|(?<![\w/.@'\"-])(?!e\.g|i\.e)((?:new )?\.?"
+    r"(?=[\w$]*(?:[a-z][A-Z]|[\w$](?:\.|::)[A-Za-z_]|\w_\w|\w!?\())"
+    r"[A-Za-z_$][\w$]*(?:(?:\.|::)[A-Za-z_]\w*)*(?:!?\([^()`\n]*\))?)"
 )
 # The author explaining a change, or a reviewer who is content.
 _NO_REQUEST = re.compile(
@@ -29,6 +30,7 @@ _NO_REQUEST = re.compile(
     r"|\b(?:nice|good|great) (?:use|call|job|to see|that)\b|\bthanks? (?:you )?for\b|\blgtm\b"
     r"|\bI (?:like|love)\b|\bglad\b|\b(?:on purpose|intentional(?:ly)?)\b(?!.*\?)"
 )
+_DOUBT = re.compile(r"(?i)\b(?:avoid|(?:n't|not|never) use|why(?! not| don't)|what|does|is this)\b")
 
 
 class Remark:
@@ -52,6 +54,12 @@ class Remark:
     @cached_property
     def spans(self) -> list[str]:
         return [span[1:-1].strip() for span in _SPAN.findall(self.prose)]
+
+    @cached_property
+    def mentions(self) -> list[str]:
+        """The code in those sentences that say nothing against it."""
+        neutral = (it for it in self.sentences if not _DOUBT.search(_SPAN.sub("", it)))
+        return [span[1:-1].strip() for sentence in neutral for span in _SPAN.findall(sentence)]
 
     @cached_property
     def english(self) -> str:

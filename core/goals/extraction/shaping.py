@@ -9,10 +9,11 @@ from msgspec.structs import replace
 
 from core.facts import Comment, ReviewComment
 from core.goals.extraction.draft import Draft, data, holds
+from core.goals.extraction.idioms import TEST_PATHS
 from core.goals.extraction.remark import Remark
 from core.goals.goal import Complexity, Goal, Metadata, Remediation, Source, Target
 from core.rules.rule import Exceptions
-from core.rules.scope import TESTS, is_test
+from core.rules.scope import is_test
 
 MAX_QUOTED = 1000
 _OUTSIDE_TESTS = re.compile(
@@ -27,8 +28,9 @@ _HEREABOUTS = re.compile(r"(?i)\bin this (file|folder|directory|package)\b")
 def shaped(draft: Draft, comment: Comment, pull: int | None, serial: int, now: datetime) -> Goal:
     said = comment.body[:MAX_QUOTED]
     paths, spares_tests = _scope(comment) if isinstance(comment, ReviewComment) else ((), False)
+    paths = draft.detection.search_paths or paths
     lens = draft.lens or _first("lenses", f"{said} {draft.name}")
-    lens = lens or ("testing" if paths == _TEST_PATHS else "maintainability")
+    lens = lens or ("testing" if paths == TEST_PATHS else "maintainability")
     usual: Any = "high" if lens in ("security", "privacy") else "medium"
     severity = _first("severities", said) or draft.severity or usual
     tier = 1 if draft.rewrite is not None else 3 if lens == "architecture" else 2
@@ -36,9 +38,9 @@ def shaped(draft: Draft, comment: Comment, pull: int | None, serial: int, now: d
         re.findall(r"[a-z0-9]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", draft.name).lower())
     )
     return Goal(
-        id=f"PR{pull or 0}-G{serial}-{name[:40].strip('-') or 'pattern'}",
-        source=Source(comment.author, comment.id, pull, lens, severity, said, comment.url),
-        detection=replace(draft.detection, search_paths=draft.detection.search_paths or paths),
+        id=f"{prefix(pull)}{serial}-{name[:40].strip('-') or 'pattern'}",
+        source=Source(comment.author, comment.id or None, pull, lens, severity, said, comment.url),
+        detection=replace(draft.detection, search_paths=paths),
         target=Target(
             allowed_exceptions=Exceptions(spares_tests, spares_tests, not draft.reads_comments)
         ),
@@ -52,7 +54,8 @@ def shaped(draft: Draft, comment: Comment, pull: int | None, serial: int, now: d
     )
 
 
-_TEST_PATHS = tuple(f"**/{pattern.rstrip('/')}" for pattern in TESTS)
+def prefix(pull: int | None) -> str:
+    return f"PR{pull}-G" if pull else "G"
 
 
 def _scope(comment: ReviewComment) -> tuple[tuple[str, ...], bool]:
@@ -62,7 +65,7 @@ def _scope(comment: ReviewComment) -> tuple[tuple[str, ...], bool]:
         return (), True
     prose = Remark(comment).prose
     if _IN_TESTS.search(prose) and is_test(path):
-        return _TEST_PATHS, False
+        return TEST_PATHS, False
     if near := _HEREABOUTS.search(prose):
         return (path if near[1].lower() == "file" else dirname(path) or ".",), False
     for place in _IN_PLACE.findall(prose):

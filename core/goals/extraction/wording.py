@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from enum import IntEnum
+from functools import cache
 
 from msgspec import Struct
 
@@ -18,7 +19,7 @@ class Force(IntEnum):
 class Ask(Struct, frozen=True):
     old: str
     new: str
-    force: Force
+    force: Force = Force.IDEA
 
 
 _PIECES = {
@@ -46,19 +47,22 @@ _SWAPS = (
 )
 _BANS = (
     r"\b(?:do not|don'?t|never|should ?n[o']t|must ?n[o']t|no longer|stop|not to|let'?s not"
-    r"|(?:please|we|you|to) not)(?: ever| be| really| want to)? (?:us(?:e|ing)|call(?:ing)?|allow) OLD",
+    r"|(?:please|we|you|to) not)(?: ever| be| really| want to)? "
+    r"(?:us(?:e|ing)|call(?:ing)?|allow) OLD",
     r"\b(?:avoid(?:ing)?|ban(?:ned)?|forbid|(?:mov(?:e|ing)|stay|migrating) away from) OLD",
     r"(?:^\W*|, |please |nit: )no (?:more |new )?(?=`)OLD(?=\W*$|,| please| in | calls| allowed)",
-    r"(?=`|^)OLD(?: \w+)? (?:is|are|was|has been)(?: now| considered)? (?:deprecated|obsolete|banned"
-    r"|forbidden|discouraged|prohibited|unsafe|insecure|dangerous|evil"
-    r"|(?:not|n't) (?:allowed|permitted|recommended|(?:cryptographically |thread.)?(?:secure|safe)))",
-    r"(?=`)OLD (?:isn't (?:allowed|secure|safe)|(?:should|must) (?:not|never) be (?:used|called))",
+    r"(?=`|^)OLD(?: \w+)? (?:is|are|was|has been)(?: now| considered)? "
+    r"(?:deprecated|obsolete|banned|forbidden|discouraged|prohibited|unsafe|insecure|dangerous)",
+    r"(?=`)OLD (?:is|are)(?: not|n't) "
+    r"(?:allowed|permitted|recommended|supported|(?:cryptographically )?(?:secure|safe))",
+    r"(?=`)OLD (?:should|must)(?: not|n't| never) be (?:used|called)",
     r"^\W*?(?=`)OLD [^`]*\b(?:n[o']t|never|shouldn't|don't) use (?:it|that|this|them)\b",
 )
 _RULE = re.compile(
-    r"(?i)\b(?:always|never|deprecat\w+|obsolete|banned|forbid\w*|prohibited|discouraged|not allowed"
-    r"|convention\w*|consisten\w+|idiomatic|in general|generally|as a rule|best practice|policy"
-    r"|style ?guide|guidelines?|code ?base|everywhere|throughout|elsewhere|(?:this|our) (?:project|repo)"
+    r"(?im)\b(?:(?:^|(?<=we )|(?<=should )|(?<=please )|(?<=, ))(?:always|never)(?! be\b)"
+    r"|deprecat\w+|obsolete|banned|forbid\w*|prohibited|discouraged|not allowed|elsewhere"
+    r"|convention\w*|consisten\w+|idiomatic|in general|generally|as a rule|best practice"
+    r"|style ?guide|guidelines?|code ?base|everywhere|throughout|(?:this|our) (?:project|repo)"
     r"|same (?:for|in|with) (?:all|the other|the rest|other)|(?:all|other) (?:the )?(?:other )?"
     r"(?:places|usages?|uses|occurrences|instances|calls)|insecure|unsafe|cryptographic\w*"
     r"|not supported|we (?:\w+ly )?(?:do not use|don'?t use|use|prefer|avoid|try to|tend to)"
@@ -100,14 +104,18 @@ def states_a_rule(remark: Remark) -> bool:
 
 def _all(remark: Remark, frames: tuple[str, ...]) -> Iterator[re.Match[str]]:
     for frame in frames:
-        pattern = re.compile(re.sub("|".join(_PIECES), lambda it: _PIECES[it[0]], frame), re.I)
         for sentence in remark.sentences:
-            for found in pattern.finditer(sentence):
+            for found in _compiled(frame).finditer(sentence):
                 before, own = sentence[: found.start()], found[0]
                 inside_a_span = before.count("`") % 2
                 purpose = own.lower().startswith("avoid") and re.search(r"(?<!try )\bto $", before)
                 if not (inside_a_span or purpose or _UNMEANT.search(before)):
                     yield found
+
+
+@cache
+def _compiled(frame: str) -> re.Pattern[str]:
+    return re.compile(re.sub("|".join(_PIECES), lambda it: _PIECES[it[0]], frame), re.I)
 
 
 def _term(found: re.Match[str], side: str) -> str:

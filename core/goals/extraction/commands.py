@@ -1,0 +1,205 @@
+"""`/goal` and `extract`."""
+
+import re
+from collections.abc import Sequence
+from datetime import UTC, datetime, timedelta
+from typing import Any, get_args
+
+import click
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from core.commands import LocalOption, Request, command
+from core.errors import Invalid, Refusal
+from core.facts import Comment, ReviewComment
+from core.goals.extraction import asking, homes
+from core.goals.extraction.derive import derive, proven
+from core.goals.extraction.draft import Draft
+from core.goals.extraction.recording import Stated, comment_ids, read_thread, record
+from core.goals.extraction.remark import Remark
+from core.goals.goal import Goal, Lens, Severity
+from core.goals.store import measure_goals, read_goals, save_goal
+from core.plan import Job, Plan, Say
+from core.rules.detect import detector
+from core.rules.rule import Detection
+from core.rules.scope import grammars, language_of
+from core.snapshot import Snapshot
+from core.text import Text, say
+
+_UNITS = {"d": 1, "w": 7, "m": 30, "y": 365}
+
+
+class Wanted(Struct, frozen=True):
+    """The subject of an `extract-here` job."""
+
+    pull: int | None
+    comments: str | None
+    since: datetime | None
+    repo: str | None
+    dry_run: bool
+
+
+def _choice(name: str, words: Sequence[str]) -> click.Option:
+    kind = click.Choice(words, case_sensitive=False)
+    return click.Option([f"--{name}"], type=kind, metavar=name.upper(), help=f"{', '.join(words)}.")
+
+
+@command(
+    "goal",
+    click.Argument(["words"], nargs=-1, metavar="[THE RULE, IN WORDS]"),
+    click.Option(["--pattern"], metavar="PATTERN", help="What to count, as code or a regex."),
+    click.Option(["--rewrite"], metavar="CODE", help="What each instance becomes."),
+    click.Option(["--import", "imports"], multiple=True, metavar="LINE", help="For the rewrite."),
+    click.Option(["--in", "paths"], multiple=True, metavar="PATH", help="Count only here."),
+    click.Option(["--language"], metavar="LANGUAGE", help="By default, the commented file's."),
+    click.Option(["--name"], metavar="NAME", help="The end of the goal's ID."),
+    _choice("engine", ("ast-grep", "regex")),
+    _choice("lens", get_args(Lens)),
+    _choice("severity", get_args(Severity)),
+    half="goals",
+    bare=True,
+)
+def goal(snapshot: Snapshot, request: Request, words: Sequence[str], **given: Any) -> Plan:
+    """Make a goal of this review thread, or of a pattern.
+
+    For example: /goal --pattern `Math.random()` --rewrite `secureRandom()` --language ts
+    """
+    said = _what_was_said(snapshot, request, " ".join(words))
+    known = read_goals(snapshot).by_id.values()
+    made = next((it for it in known for one in said if str(one.id) in comment_ids(it)), None)
+    plan = Plan()
+    if not made or words or any(given.values()):
+        draft, comment = _outright(said, given) if given["pattern"] else _read(said)
+        pull = snapshot.thread.number if snapshot.thread else None
+        done = record(snapshot, Stated(_adjusted(draft, given), comment, pull))
+        made, plan = done.goal, done.plan
+    if made.status == "dismissed":
+        raise Refusal(say("extraction.was_dismissed", goal=made))
+    found = measure_goals(snapshot.after(plan), [made])[0]
+    # The commented file may be the first of its language, and not merged yet.
+    if found.error and (given["paths"] or not isinstance(said[0], ReviewComment)):
+        raise Invalid(found.error)
+    made = _corrected(made, given).taken_up(request.actor)
+    text = say("extraction.made", goal=made, count=found.count, local=snapshot.facts.local)
+    return Plan(plan, save_goal(snapshot.after(plan), made), Say(text, made))
+
+
+@command(
+    "extract",
+    click.Argument(["pull"], required=False, metavar="[PR]"),
+    LocalOption(
+        ["--comments"],
+        type=click.Path(exists=True, dir_okay=False, allow_dash=True),
+        help="Read GitHub's JSON array of review comments from this file.",
+    ),
+    LocalOption(
+        ["--since"], metavar="DATE", help="Rank the rules stated since 2030-01-31, or 90d."
+    ),
+    LocalOption(["--repo"], metavar="OWNER/NAME", help="By default, the `origin` remote."),
+    LocalOption(["--dry-run"], is_flag=True, help="Show the goals, and store nothing."),
+    half="goals",
+)
+def extract(
+    snapshot: Snapshot, request: Request, pull: str | None, since: str | None, **local: Any
+) -> Plan:
+    """Make goals of a pull request's review comments, or rank the rules in a team's history."""
+    number = None if pull is None else _number(pull)
+    if snapshot.facts.local:
+        if not (number or since or local["comments"]) or (number and since):
+            raise Invalid(say("extraction.which_comments"))
+        wanted = Wanted(number, since=_moment(since, snapshot.now) if since else None, **local)
+        return Plan(Job("extract-here", msgspec.json.encode(wanted).decode()))
+    thread = snapshot.facts.thread(number) if number else snapshot.thread
+    if not (thread and thread.pull):
+        raise Refusal(say("extraction.no_pull", number=number))
+    there = replace(snapshot, thread=thread)
+    read = read_thread(there, history=True)
+    later = asking.ask_about_history(there.after(read))
+    goals = [goal for goal in read_goals(there.after(read)) if goal.raised_on(thread.number)]
+    text = listing(goals, len(thread.pull.review_comments), asking=bool(later.all(Job)))
+    return Plan(read, later, Say(text), Job("thread", str(thread.number)) if read else None)
+
+
+def listing(goals: Sequence[Goal], read: int, asking: bool = False, dry_run: bool = False) -> Text:
+    return say("extraction.extracted", goals=goals, read=read, asking=asking, dry_run=dry_run)
+
+
+def _what_was_said(snapshot: Snapshot, request: Request, words: str) -> list[Comment]:
+    """The command's own words if it has any, and then its review thread from the top."""
+    own = request.comment or Comment(id=0, author=request.actor, body=words, at=request.at)
+    own = replace(own, body=re.sub(r"(?im)^ {0,3}/(?:acis +)?goal\b| --\w.*", "", own.body).strip())
+    thread: list[Comment] = [
+        comment
+        for comment in (snapshot.pull.review_comments if snapshot.pull else ())
+        if (comment.reply_to or comment.id) == request.reply_to
+        and not comment.ours
+        and comment.at < own.at
+    ]
+    return [own, *thread] if own.body or not thread else thread
+
+
+def _read(said: list[Comment]) -> tuple[Draft, Comment]:
+    for comment in said:
+        if isinstance(comment, ReviewComment) and (draft := derive(comment, insisting=True)):
+            return draft, comment
+    raise Refusal(say("extraction.needs_pattern", on_code=isinstance(said[0], ReviewComment)))
+
+
+def _outright(said: list[Comment], given: dict[str, Any]) -> tuple[Draft, Comment]:
+    pattern, comment = given["pattern"], said[0]
+    regex = re.search(r"\\|\.[*+]|^\^|\$$|\[\^|\w\|\w|\(\?", pattern)
+    engine: Any = given["engine"] or ("regex" if regex and "$$$" not in pattern else "ast-grep")
+    on_code = language_of(comment.path) if isinstance(comment, ReviewComment) else None
+    language = grammars(given["language"])[0] if given["language"] else on_code
+    detection = Detection(pattern, engine, language)
+    detector(detection)
+    draft = Draft(re.sub(r"\$+[A-Z_]\w*|\\[a-zA-Z]", " ", pattern), detection)
+    if isinstance(comment, ReviewComment) and language == on_code:
+        if not (shown := proven(Remark(comment), draft)):
+            raise Invalid(say("extraction.misses", pattern=pattern, engine=engine))
+        draft = shown
+    return draft, comment
+
+
+def _adjusted(draft: Draft, given: dict[str, Any]) -> Draft:
+    found = replace(draft.detection, search_paths=given["paths"])
+    if (rewrite := given["rewrite"]) is not None:
+        unknown = set(re.findall(r"\$+[A-Z]\w*", rewrite)) - set(
+            re.findall(r"\$+[A-Z]\w*", found.pattern)
+        )
+        if unknown and found.engine == "ast-grep":
+            raise Invalid(say("extraction.unknown_variable", name=min(unknown), found=found))
+        imports = homes.from_the_language(rewrite, found.pattern, found.language)
+        draft = replace(draft, rewrite=rewrite, imports=imports, replacement="")
+    imports = given["imports"] or draft.imports
+    return replace(draft, name=given["name"] or draft.name, detection=found, imports=imports)
+
+
+def _corrected(goal: Goal, given: dict[str, Any]) -> Goal:
+    """What a person states wins over what was guessed, for a goal that existed already too."""
+    source = replace(goal.source, **{key: given[key] for key in ("lens", "severity") if given[key]})
+    fix = goal.remediation
+    if given["rewrite"] is not None and given["rewrite"] != fix.rewrite:
+        fix = replace(fix, rewrite=given["rewrite"], replacement="", imports_required=())
+    fix = replace(fix, imports_required=given["imports"] or fix.imports_required)
+    return replace(goal, source=source, remediation=fix)
+
+
+def _number(word: str) -> int:
+    if found := re.fullmatch(r"(?i)(?:#|PR)?([1-9]\d{0,8})", word):
+        return int(found[1])
+    raise Invalid(say("extraction.no_pull", number=word))
+
+
+def _moment(written: str, now: datetime) -> datetime:
+    text = written.strip()
+    try:
+        if ago := re.fullmatch(r"(?i)(\d{1,4}) ?(d|w|m|y)(?:ay|eek|onth|ear)?s?(?: ago)?", text):
+            text = str(now.date() - timedelta(int(ago[1]) * _UNITS[ago[2].lower()]))
+        if day := re.match(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)", text):
+            text = f"{day[1]}-{day[2]:0>2}-{day[3]:0>2}{text[day.end() :]}"
+        moment = datetime.fromisoformat(text.upper())
+    except (ValueError, OverflowError):
+        raise Invalid(say("extraction.bad_date", written=written)) from None
+    return moment.replace(tzinfo=moment.tzinfo or UTC)

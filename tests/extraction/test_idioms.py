@@ -1,0 +1,38 @@
+"""Every entry of the catalogue is held to its own examples."""
+
+import pytest
+
+from core.goals.extraction.draft import data
+from core.goals.extraction.hunk import fires
+from core.goals.extraction.idioms import CATALOGUES, catalogue
+from core.rules.detect import detector
+from core.rules.scope import LANGUAGES
+from tests.extraction.reading import read
+
+ASIDES = [
+    "Why was this changed?",
+    "Could you add a test for this? It is not covered, and I don't want it to break again.",
+    "I think this should be moved to the caller instead, to avoid doing the work twice.",
+    "We don't need this any more, please remove it.",
+]
+
+
+def test_names_are_unique():
+    assert len(catalogue()) == sum(len(data(f"idioms-{part}")) for part in CATALOGUES)
+
+
+@pytest.mark.parametrize("name", catalogue())
+def test_an_idiom_is_found_when_named_and_only_then(name):
+    idiom = catalogue()[name]
+    grammar = "cpp" if idiom.grammars[0] == "c" else idiom.grammars[0]
+    path = f"{'tests' if idiom.tests else 'shop'}/cart.{LANGUAGES[grammar].split()[0]}"
+    detection = idiom.draft(name).detection
+    assert detector(detection)
+    assert fires(detection, path, idiom.bad, idiom.reads_comments)
+    assert not fires(detection, path, idiom.good, idiom.reads_comments)
+
+    draft = read(path, idiom.bad, idiom.comment)
+    assert draft
+    assert not fires(draft.detection, path, idiom.good, idiom.reads_comments)
+    assert not read(path, idiom.good, idiom.comment)
+    assert [aside for aside in ASIDES if read(path, idiom.bad, aside)] == []
