@@ -59,7 +59,8 @@ def _drafts(remark: Remark) -> Iterator[Draft]:
     yield from idioms.by_their_fix(remark, asked)
     # The catalogue knows a keyword from the same word in a string.
     for ask in (ask for ask in asked if ask.old and ask.old not in words("keywords")):
-        yield from named(hunk, ask)
+        calls = list(named(hunk, ask))
+        yield from () if calls and idioms.narrower(remark, ask, calls[0]) else calls
         yield from edits.quoted(hunk, ask)
     yield from edits.suggested(remark)
     yield from idioms.by_their_name(remark, asked)

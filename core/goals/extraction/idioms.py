@@ -56,6 +56,7 @@ class Idiom(Struct, frozen=True, forbid_unknown_fields=True):
         detection = Detection(
             self.regex or self.pattern,
             "regex" if self.regex else "ast-grep",
+            language=self.grammars[0] if len(self.grammars) == 1 else None,
             example=self.bad,
             pattern_description=name.replace("-", " "),
             search_paths=TEST_PATHS if self.tests else (),
@@ -118,6 +119,22 @@ def by_their_name(remark: Remark, asks: list[Ask]) -> Iterator[Draft]:
                 yield draft
 
 
+def narrower(remark: Remark, ask: Ask, own: Draft) -> bool:
+    """The catalogue knows this swap, and that it suits only some calls: `includes` for `indexOf`."""
+    called = re.findall(r"\w+", ask.old.partition("(")[0])[-1:]
+    return any(
+        holds(idiom.fix, ask.new)
+        and set(called) & set(re.findall(r"\w+", idiom.bad))
+        and not _fires_on_any_call(remark, idiom.draft(name), own)
+        for name, idiom in _for(remark)
+    )
+
+
+def _fires_on_any_call(remark: Remark, idiom: Draft, own: Draft) -> bool:
+    plain = own.detection.pattern.replace("$$$ARGS", "a").replace("$OBJECT", "a")
+    return fires(idiom.detection, remark.hunk.path, plain)
+
+
 def _for(remark: Remark) -> list[tuple[str, Idiom]]:
     language, in_tests = remark.hunk.language, is_test(remark.hunk.path)
     return [(name, idiom) for name, idiom in _of(language) if in_tests or not idiom.tests]
@@ -146,8 +163,7 @@ def _about(old: str, found: str) -> bool:
 def _no_wider(remark: Remark, ask: Ask, draft: Draft) -> Draft:
     """A comment that names one call does not rule out its whole family."""
     for own in named(remark.hunk, ask) if ask.old else ():
-        plain = own.detection.pattern.replace("$$$ARGS", "a").replace("$OBJECT", "a")
-        if own.detection.engine == "ast-grep" and fires(draft.detection, remark.hunk.path, plain):
+        if own.detection.engine == "ast-grep" and _fires_on_any_call(remark, draft, own):
             detection = replace(own.detection, search_paths=draft.detection.search_paths)
             rewrite = None if draft.rewrite is None else own.rewrite
             return replace(own, detection=detection, rewrite=rewrite, lens=draft.lens)

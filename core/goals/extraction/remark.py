@@ -22,7 +22,8 @@ _PLAIN_CODE = re.compile(
 # The author explaining a change, or a reviewer who is content.
 _NO_REQUEST = re.compile(
     r"(?i)^\W*(?:ok\W+|yes\W+|yeah\W+|good \w+\W+|thanks\W+)?(?:now )?"
-    r"(?:done|fixed|changed|switched|updated|replaced|removed|moved|used|went|added|renamed|will)\b"
+    r"(?:(?:done|fixed)\b(?! (?!by|in|it|this|now|with)\w)|(?:changed|switched|updated|replaced"
+    r"|removed|moved|used|went|added|renamed|will)\b(?! th(?:is|at) (?:work|break)))"
     r"|\bI(?:'m| am|'ve| have|'ll| will| was| had)? (?:just |now |also |only |already )?"
     r"(?:using|used|chose|changed|switched|replaced|tried|went|opted|decided|kept|added|removed"
     r"|updated|switch|change|replace|had to)\b|\bI(?:'ll| will) use\b|\b(?:we|this) now use"
