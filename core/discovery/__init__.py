@@ -1,0 +1,8 @@
+"""Asking models what has to be decided, and holding the code to what then is."""
+
+from core.discovery import backlog, check, commands, consult, errands
+from core.snapshot import Part
+
+__all__ = ["PARTS", "commands", "consult"]
+
+PARTS = (Part(half="goals", check=check.check, index=backlog.index, due=errands.resume),)

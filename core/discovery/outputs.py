@@ -1,0 +1,169 @@
+"""What a discovery writes. No path comes from a model, and no file is overwritten."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator
+
+from core.decisions.reading import next_free_id, read_records
+from core.discovery.investigation import Investigation
+from core.discovery.manifest import (
+    MANIFESTS,
+    Decisions,
+    Discipline,
+    Disciplines,
+    FormalTest,
+    Manifest,
+    as_file,
+)
+from core.goals.store import GOALS, read_goals
+from core.panel import cost
+from core.plan import Propose, Say
+from core.text import Text, say
+
+RECORDS = "docs/architecture/decisions"
+Files = Iterator[tuple[str, bytes]]
+
+
+def slug(text: str, length: int = 40) -> str:
+    plain = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode().lower()
+    words = "-".join(re.findall("[a-z0-9]+", plain))
+    whole = words[: length + 1].rpartition("-")[0] if len(words) > length else words
+    return whole or words[:length] or "topic"
+
+
+def branch_of(id: str) -> str:
+    return f"acis/{id}"
+
+
+def proposal(done: Investigation, actor: str) -> Propose:
+    """Without the editor's decisions there are only notes, so only the report is written."""
+    writers = {"manifest": _manifest, "spec": _spec, "goals": _goals, "adr": _records}
+    asked = done.asked
+    wanted = [name for name in writers if name in asked.outputs and done.has_decisions]
+    files = dict(file for name in wanted for file in writers[name](done))
+    if "report" in asked.outputs:
+        report = say("discovery.report", done=done, spent=_spent(done), dropped=_dropped(done))
+        files[f"docs/reports/{asked.id}.md"] = _page(report)
+    title = say("discovery.title", asked=asked).plain
+    body = say("discovery.body", done=done, summary=_summary(done, list(files)))
+    return Propose(branch_of(asked.id), title, body, files, asked_by=actor)
+
+
+def answer(done: Investigation, proposed: Propose, number: int | None) -> Say:
+    paths = list(proposed.files or ())
+    tokens, dollars = cost([answer for _, answer in done.answers])
+    data = {
+        "id": done.asked.id,
+        "written": paths,
+        "decisions": {each.id: each.type for each in done.decisions},
+        "no_answer": done.missing,
+        "tokens": tokens,
+        "dollars": dollars,
+    }
+    text = say("discovery.proposed", number=number) if number else _summary(done, paths)
+    return Say(text, data, status=0 if done.complete else 1)
+
+
+def _manifest(done: Investigation) -> Files:
+    asked = done.asked
+    inherited, wired_in, pending = (
+        tuple(each for each in done.decisions if each.type == type)
+        for type in ("inherited", "wired-in", "pending")
+    )
+    ids = {each.name.strip().casefold(): each.id for each in done.decisions}
+    needs = {
+        id: {ids.get(name.strip().casefold(), id) for name in found.depends_on} - {id}
+        for id, found in done.found.items()
+    }
+    disciplines = (Discipline(it.name, it.principle, "", it.severity) for it in done.principles)
+    manifest = Manifest(
+        manifest_id=asked.id,
+        topic=asked.topic,
+        investigation_type=asked.kind,
+        status="pending" if pending else "resolved",
+        generated_by=done.models,
+        disciplines=Disciplines(tuple(disciplines)),
+        decisions=Decisions((), inherited, wired_in, pending),
+        dependency_map={id: sorted(others) for id, others in needs.items()},
+        formal_tests={id: FormalTest(found.test) for id, found in done.found.items()},
+    )
+    yield f"{MANIFESTS}/{asked.id}.json", as_file(manifest)
+
+
+def _spec(done: Investigation) -> Files:
+    asked = done.asked
+    if asked.kind == "feature" or asked.outputs == ("spec",):
+        path = f"docs/specs/{slug(asked.topic)}.md"
+        taken = path in map(str.lower, done.snapshot.main.files("docs/specs"))
+        yield (
+            f"docs/specs/{asked.id}.md" if taken else path,
+            _page(say("discovery.spec", done=done)),
+        )
+
+
+def _goals(done: Investigation) -> Files:
+    goals = read_goals(done.snapshot).by_id
+    patterns = {goal.detection.pattern for goal in goals.values()}
+    for number, (issue, _, detection, instances) in enumerate(done.faults, 1):
+        id = f"{done.asked.id}-G{number}"
+        if detection and detection.pattern not in patterns and id not in goals:
+            patterns.add(detection.pattern)
+            source = {
+                "reviewer": f"model ({', '.join(done.models)})",
+                "lens": issue.lens,
+                "severity": issue.severity,
+                "original_comment": issue.title,
+            }
+            goal = {
+                "id": id,
+                "source": source,
+                "detection": detection,
+                "baseline": {"count": instances, "measured_at": done.snapshot.now},
+                "target": {"type": "zero", "count": 0},
+                "remediation": {"guidance": issue.fix},
+            }
+            yield f"{GOALS}/{id}.json", as_file(goal)
+
+
+def _records(done: Investigation) -> Files:
+    """Drafts join the repository's own records, numbered and named as those are."""
+    snapshot = done.snapshot
+    records = read_records(snapshot.main, snapshot.config)
+    folders = [folder for folder, _ in Counter(each.folder for each in records).most_common(1)]
+    folder = [*folders, *snapshot.config.decisions.folders, RECORDS][0].strip("/")
+    taken: list[str] = []
+    for decision in done.decisions:
+        if decision.level == "macro" and decision.type != "inherited":
+            taken.append(id := next_free_id(records, folder, None if records else "ADR-001", taken))
+            name = f"{id}-{slug(decision.name)}" if records else id
+            page = say("discovery.record", id=id, decision=decision, done=done)
+            if (path := f"{folder}/{name}.md".lstrip("/")) not in snapshot.main.files():
+                yield path, _page(page)
+
+
+def _summary(done: Investigation, paths: list[str]) -> Text:
+    pending = [each for each in done.decisions if each.options]
+    resolvable = pending and f"{MANIFESTS}/{done.asked.id}.json" in paths
+    return say(
+        "discovery.summary",
+        done=done,
+        paths=paths,
+        pending=pending,
+        resolvable=resolvable,
+        spent=_spent(done),
+    )
+
+
+def _spent(done: Investigation) -> Text:
+    tokens, dollars = cost([answer for _, answer in done.answers])
+    return say("discovery.spent", done=done, tokens=tokens, dollars=dollars)
+
+
+def _dropped(done: Investigation) -> list[tuple[Text, int]]:
+    texts = {text.plain: text for text in done.dropped}
+    return [(texts[plain], n) for plain, n in Counter(it.plain for it in done.dropped).items()]
+
+
+def _page(text: Text) -> bytes:
+    return f"{text}\n".encode(errors="replace")
