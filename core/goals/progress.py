@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from datetime import date, datetime, timedelta
-from zlib import crc32
 
 import msgspec
 from msgspec.structs import replace
@@ -85,6 +84,11 @@ def needs_verifying(snapshot: Snapshot, goals: Goals, goal: Goal) -> bool:
     return changed or _expired(goal, snapshot.now) or _spot_checked(snapshot, goal)
 
 
+def is_drawn(goal_id: str, day: date, percent: int) -> bool:
+    """The spot check's draw depends on the day, so running `tend` more often checks no more."""
+    return int(content_id(f"{day} {goal_id}".encode()), 16) % 100 < percent
+
+
 def with_readings(snapshot: Snapshot, goal: Goal, files: str, readings: Sequence[Reading]) -> Goal:
     """The goal once its metrics have been read on the default branch."""
     before, now = goal.progress.verified, snapshot.now
@@ -137,9 +141,8 @@ def _expired(goal: Goal, now: datetime) -> bool:
 
 
 def _spot_checked(snapshot: Snapshot, goal: Goal) -> bool:
-    """The draw depends on the day alone, so running `tend` more often checks no more."""
     today, verified = snapshot.now.date(), goal.progress.verified
-    drawn = crc32(f"{today} {goal.id}".encode()) % 100 < snapshot.config.goals.spot_check
+    drawn = is_drawn(goal.id, today, snapshot.config.goals.spot_check)
     return drawn and goal.status == "achieved" and bool(verified and verified.at.date() < today)
 
 

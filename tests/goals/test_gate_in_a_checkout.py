@@ -1,0 +1,123 @@
+import pytest
+
+from tests.goals.files import ENGINES, GOALS, RESOLUTIONS, evals, goal, resolution
+
+GOAL = f"{GOALS}/no-eval.json"
+ODD_NAMES = ["a b.py", "ü€.py", "-x.py", ":(top)c.py", "q\"'.py", "new\nline.py", "[a]*.py", "U.PY"]
+IN_SRC = {"search_paths": ["src"]}
+
+
+def judged(checkout, before, after, level="failure"):
+    """The place of each finding of that level."""
+    base = checkout.commit(before)
+    checkout.commit(after)
+    findings = checkout.json("check", "--base", base)["findings"]
+    return [f"{one['path']}:{one['line']}" for one in findings if one["level"] == level]
+
+
+def test_a_new_instance_fails_and_quotes_the_comment(checkout):
+    checkout.commit(goal() | evals(1))
+    checkout.write(evals(2))
+
+    done = checkout.acis("check", "--base", "HEAD")
+    assert done.returncode == 1
+    assert "app.py:2" in done.stdout
+    assert 'alice said: "Never eval input."' in done.stdout
+
+    [result] = checkout.json("check", "--base", "HEAD", "--sarif")["runs"][0]["results"]
+    place = result["locations"][0]["physicalLocation"]
+    assert (result["ruleId"], result["level"]) == ("no-eval", "error")
+    assert place == {"artifactLocation": {"uri": "app.py"}, "region": {"startLine": 2}}
+    assert checkout.acis("check").returncode == 0
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_odd_names_and_git_attributes_hide_nothing(checkout, engine):
+    names = ODD_NAMES if engine == "ast-grep" else ODD_NAMES[:-1]
+    hidden = {".gitattributes": "*.py binary -diff linguist-generated export-ignore\n"}
+    added = {name: f"eval({n})\n" for n, name in enumerate(names)}
+    failures = judged(checkout, goal(engine=engine) | evals(1), hidden | added)
+    assert sorted(failures) == sorted(f"{name}:1" for name in names)
+    assert checkout.json("measure")[0]["count"] == len(names) + 1
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_a_file_moved_into_scope_fails_and_one_moved_within_it_passes(checkout, engine):
+    before = goal("no-eval", engine, IN_SRC) | {"src/a.py": "eval(a)\n", "b.py": "eval(b)\n"}
+    moved = {"src/a.py": None, "b.py": None, "src/ü c.py": "eval(a)\n", "src/b.py": "eval(b)\n"}
+    assert judged(checkout, before, moved) == ["src/b.py:1"]
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+@pytest.mark.parametrize("way", ["deleted", "loosened", "dismissed", "excluded", "resolved"])
+def test_a_change_cannot_lift_a_rule_and_break_it(checkout, engine, way):
+    lifting = {
+        "deleted": {GOAL: None},
+        "loosened": goal("no-eval", engine, {"exclusions": ["new.py"]}),
+        "dismissed": goal("no-eval", engine, progress={"status": "dismissed"}),
+        "excluded": {".github/acis.toml": 'exclude = ["new.py"]\n[goals]\nmode = "off"\n'},
+        "resolved": resolution(path="new.py"),
+    }[way]
+    before = goal(engine=engine) | evals(1)
+    assert judged(checkout, before, lifting | {"new.py": "eval(x)\n"}) == ["new.py:1"]
+
+
+def test_removing_a_goal_alone_is_a_warning(checkout):
+    assert judged(checkout, goal() | evals(1), {GOAL: None}, "warning") == [f"{GOAL}:1"]
+    assert checkout.acis("check", "--base", "HEAD~").returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("also", "failures"),
+    [
+        ({}, [f"{GOAL}:1"]),
+        (goal(detection={"search_paths": ["lib"]}), []),
+        (goal(detection={"search_paths": ["lib"]}) | {"lib/b.py": "eval(b)\n"}, ["lib/b.py:1"]),
+    ],
+)
+def test_a_renamed_scope_takes_the_goal_along(checkout, also, failures):
+    before = goal(detection=IN_SRC) | {"src/a.py": "eval(a)\n"}
+    assert judged(checkout, before, {"src/a.py": None, "lib/a.py": "eval(a)\n"} | also) == failures
+
+
+@pytest.mark.parametrize(("severity", "level"), [("high", "warning"), ("critical", "failure")])
+def test_an_ignore_comment_warns_unless_the_goal_is_critical(checkout, severity, level):
+    before = goal(source={"severity": severity}) | evals(0)
+    ignored = {"b.py": "eval(x)  # acis-ignore: no-eval our own input\n"}
+    assert judged(checkout, before, ignored, level) == ["b.py:1"]
+
+
+@pytest.mark.parametrize(("expires", "left"), [("2999-01-01", 1), ("2020-01-01", 2)])
+def test_a_known_resolution_holds_until_it_expires(checkout, expires, left):
+    before = goal() | evals(1) | resolution(expires=expires, text="s1")
+    assert len(judged(checkout, before, evals(2))) == left - 1
+    assert checkout.json("measure")[0]["count"] == left
+
+
+def test_a_changed_file_that_cannot_be_scanned_fails(checkout):
+    wide = {"b.py": "eval(x)\n".encode("utf-16")}
+    assert judged(checkout, goal() | evals(0), wide) == ["b.py:1"]
+
+
+@pytest.mark.parametrize(
+    "broken",
+    [
+        goal(detection={"pattern": "eval("}),
+        goal(detection={"search_paths": ["gone"]}),
+        {GOAL: '{"id": "no-eval",'},
+    ],
+)
+def test_a_broken_goal_is_never_zero_and_hides_no_other(checkout, broken):
+    assert judged(checkout, goal("other") | evals(1), broken) == [f"{GOAL}:1"]
+    assert checkout.acis("check").returncode == 1
+    assert checkout.acis("measure").returncode == 2
+    results = {one["id"]: one for one in checkout.json("measure")}
+    assert (results["no-eval"]["count"], results["other"]["count"]) == (None, 1)
+    assert "no-eval" in results["no-eval"]["error"]
+
+    assert judged(checkout, {}, {"b.py": "x = 1\n"}, "warning") == [f"{GOAL}:1"]
+    assert judged(checkout, {}, goal()) == []
+
+
+def test_a_resolution_needs_its_reason(checkout):
+    assert judged(checkout, goal() | evals(1), resolution(reason=" ")) == [f"{RESOLUTIONS}:1"]

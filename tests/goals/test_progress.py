@@ -1,0 +1,145 @@
+import json
+from datetime import date, timedelta
+
+import pytest
+
+from core.goals.progress import is_drawn
+from tests.goals.files import GOALS, evals, goal, resolution
+
+
+def tend(checkout, day=0, id="no-eval"):
+    """The goal's progress after `tend` on that day."""
+    done = checkout.acis("tend", "--now", str(date(2030, 1, 1) + timedelta(day)))
+    assert done.returncode == 0, done.stdout + done.stderr
+    return json.loads(checkout.read(f"{GOALS}/{id}.json"))["progress"]
+
+
+@pytest.mark.parametrize(
+    ("target", "most"),
+    [
+        ({"type": "zero"}, 0),
+        ({"type": "threshold", "count": 3}, 3),
+        ({"type": "reduction", "reduction_percent": 30}, 7),
+        ({"type": "reduction", "count": 55}, 4),
+    ],
+)
+def test_a_goal_is_achieved_at_its_target_and_reopened_above_it(checkout, target, most):
+    checkout.commit(goal(target=target) | evals(10))
+    assert tend(checkout)["status"] == "pending"
+    checkout.commit(evals(most))
+    assert tend(checkout)["status"] == "achieved"
+    checkout.commit(evals(most + 1))
+    progress = tend(checkout)
+    assert (progress["status"], progress["current_count"]) == ("pending", most + 1)
+    assert progress["history"][-1]["action"] == f"Reopened: the count rose to {most + 1}"
+
+
+def test_an_expiry_reopens_a_goal(checkout):
+    checkout.commit(goal() | evals(1) | resolution(expires="2030-01-02"))
+    assert [tend(checkout, day)["status"] for day in (1, 2)] == ["achieved", "pending"]
+
+
+def test_a_pattern_is_verified_again_once_when_its_time_runs_out(checkout):
+    checkout.commit(goal(engine="ast-grep") | evals(0))
+    assert [len(tend(checkout, day)["history"]) for day in (0, 59, 60, 61)] == [1, 1, 2, 2]
+
+
+@pytest.fixture
+def outside(checkout, tmp_path):
+    """Achieves a goal whose count then rises with no file of the repository changing."""
+
+    def achieve(spot_check):
+        value = tmp_path / "value"
+        value.write_text("0")
+        metric = goal(engine=None, detection={"command": f"cat {value}", "search_paths": ["src"]})
+        config = {".github/acis.toml": f"[goals]\nspot_check = {spot_check}\n"}
+        checkout.commit(metric | config | {"src/a.py": ""})
+        assert tend(checkout)["status"] == "achieved"
+        value.write_text("2")
+
+    return achieve
+
+
+def test_a_metric_is_trusted_for_fourteen_days(checkout, outside):
+    outside(spot_check=0)
+    assert [tend(checkout, day)["status"] for day in (13, 14)] == ["achieved", "pending"]
+
+
+def test_a_metric_is_read_again_when_its_files_change(checkout, outside):
+    outside(spot_check=0)
+    checkout.commit({"README.md": "unrelated"})
+    assert tend(checkout)["status"] == "achieved"
+    checkout.commit({"src/a.py": "x = 1\n"})
+    assert tend(checkout)["status"] == "pending"
+
+
+def test_a_spot_check_catches_it_sooner(checkout, outside):
+    outside(spot_check=10)
+    day = next(n for n in range(1, 14) if is_drawn("no-eval", date(2030, 1, 1 + n), 10))
+    assert [tend(checkout, n)["status"] for n in (day - 1, day)] == ["achieved", "pending"]
+
+
+def test_a_spot_check_draws_a_tenth():
+    assert 80 < sum(is_drawn(f"G{n}", date(2030, 1, 1), 10) for n in range(1000)) < 120
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        ("echo 0; exit 3", "status 3"),
+        ("echo none", "not a number"),
+        ("echo -1", "not a count"),
+        ("echo 0; sleep 30", "stopped after 1 s"),
+    ],
+)
+def test_a_command_that_fails_is_never_zero(checkout, command, cause):
+    config = {".github/acis.toml": "[goals]\ncommand_seconds = 1\n"}
+    checkout.commit(goal(engine=None, detection={"command": command}) | config)
+    [result] = checkout.json("measure")
+    assert result["count"] is None
+    assert "no-eval" in result["error"]
+    assert cause in result["error"]
+    assert tend(checkout)["status"] == "pending"
+    assert checkout.acis("check").returncode == 1
+
+
+def test_every_metric_must_pass_too(checkout):
+    coverage = {"metric_id": "coverage", "command": "cat c", "expected_value": 80}
+    metrics = [coverage | {"comparison": "gte", "tolerance": 2}]
+    checkout.commit(goal(verifiable_metrics=metrics) | evals(0) | {"c": "77"})
+    assert "`coverage` fails: `77`" in checkout.acis("measure").stdout
+    assert tend(checkout)["status"] == "pending"
+    checkout.commit({"c": "78"})
+    assert tend(checkout)["status"] == "achieved"
+
+
+def test_status_filters(checkout):
+    security = goal("a", source={"lens": "security"}, metadata={"tags": ["web"]})
+    checkout.commit(security | goal("b", target={"type": "threshold", "count": 2}) | evals(2))
+
+    def listed(*filters):
+        return [one["id"] for one in checkout.json("status", *filters)]
+
+    assert listed("--lens", "Security") == listed("--tag", "web") == ["a"]
+    assert listed("--status", "achieved", "--tier", "1") == ["b"]
+    assert checkout.acis("status").stdout.splitlines()[1].split() == [
+        *("`a`", "2", "2", "0", "pending", "blocks")
+    ]
+
+
+def test_defer_dismiss_and_enforce_in_a_checkout(checkout):
+    checkout.commit(goal() | evals(1))
+    checkout.acis("defer", "no-eval", "--to", "2030-01-05")
+    assert [tend(checkout, day)["status"] for day in (3, 4)] == ["deferred", "pending"]
+
+    checkout.acis("dismiss", "no-eval", "too", "strict")
+    checkout.commit()
+    checkout.write(evals(2))
+    assert checkout.acis("check", "--base", "HEAD").returncode == 0
+    assert "alice dismissed it: too strict" in checkout.acis("status", "no-eval").stdout
+
+    checkout.acis("enforce", "no-eval")
+    checkout.commit()
+    checkout.write(evals(3))
+    assert checkout.acis("check", "--base", "HEAD").returncode == 1
+    assert "/acis waive no-eval why" in checkout.acis("waive", "no-eval", "why").stdout

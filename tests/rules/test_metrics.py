@@ -1,0 +1,55 @@
+import pytest
+
+from core.rules.metric import Metric, compare, from_command, script
+from tasks.adapters import sandbox
+
+
+@pytest.mark.parametrize(
+    ("comparison", "expected", "tolerance", "passing", "failing"),
+    [
+        ("eq", 0, 0, "  0\n", "1"),
+        ("eq", 0.3, 0.1, "0.4", "0.41"),
+        ("eq", "ok", 0, "ok\n", "not ok"),
+        ("lte", 5, 0, "5", "6"),
+        ("lte", 5, 1, "6", "6.1"),
+        ("gte", 80, 2, "78%", "77.9"),
+        ("lt", 10, 0, "9.9", "10"),
+        ("gt", 0, 0, "1", "0"),
+        ("contains", "PASS", 0, "All tests PASS", "FAIL"),
+        ("not_contains", "ERROR", 0, "Success", "an ERROR"),
+    ],
+)
+def test_comparisons(comparison, expected, tolerance, passing, failing):
+    metric = Metric(
+        "m", command="x", expected_value=expected, comparison=comparison, tolerance=tolerance
+    )
+    readings = [compare(metric, output) for output in (passing, failing)]
+    assert [(one.passed, one.error) for one in readings] == [(True, None), (False, None)]
+
+
+@pytest.mark.parametrize("output", ["", "nan", "inf", "1\n2", "1,5", "3 files"])
+def test_output_that_cannot_be_compared_is_an_error(output):
+    reading = compare(Metric("m", command="x", expected_value=0), output)
+    assert not reading.passed
+    assert "not a number" in reading.error
+
+
+@pytest.mark.parametrize(
+    ("command", "value"),
+    [
+        ("grep -r old . | wc -l", "1"),
+        ("grep -r new . | wc -l  # finding nothing is no failure", "0"),
+        ("grep -c new a.txt", "0"),
+        ("yes 7 | head -1", "7"),
+        ("grep -r old missing/ | wc -l", None),
+        ("cat missing | wc -l", None),
+        ("no-such-program | wc -l", None),
+        ("echo 0; exit 1", None),
+        ("echo 0; false", None),
+    ],
+)
+def test_a_failure_anywhere_in_a_pipeline_is_not_zero(tmp_path, command, value):
+    (tmp_path / "a.txt").write_text("old\n")
+    metric = Metric("m", command=command, expected_value=0)
+    reading = from_command(metric, *sandbox.run(script(metric), tmp_path, local=True))
+    assert (reading.value, bool(reading.error)) == (value, value is None)

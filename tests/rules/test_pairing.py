@@ -1,0 +1,67 @@
+import msgspec
+import pytest
+
+from core.config import Config
+from core.rules.gate import differences
+from core.rules.rule import Detection, Origin, Rule
+from core.tree import Change, Overlay
+from tests.goals.files import ENGINES
+
+F = "def f(text):\n    value = eval(text)\n    return value\n"
+G = "def g(other):\n    return other\n"
+FIXED = F.replace("eval", "parse")
+BEFORE = {"a.py": F + G, "b.py": "x = 1\n"}
+
+# The files that change; the lines that are added instances; the lines that are edited ones.
+CASES = {
+    "an unrelated edit": ({"a.py": F + G + "y = 2\n"}, [], []),
+    "shifted": ({"a.py": "import os\n\n" + G + F}, [], []),
+    "re-indented": ({"a.py": (F + G).replace("    ", "\t")}, [], []),
+    "saved with CRLF": ({"a.py": "\ufeff" + (F + G).replace("\n", "\r\n")}, [], []),
+    "file renamed": ({"a.py": None, "c.py": F + G}, [], []),
+    "moved between files": ({"a.py": G, "b.py": F}, [], []),
+    "fixed": ({"a.py": FIXED + G}, [], []),
+    "new": ({"b.py": "x = eval(y)\n"}, ["b.py:1"], []),
+    "copied to another file": ({"b.py": F}, ["b.py:2"], []),
+    "copied above itself": ({"a.py": F.replace("f(", "e(") + F + G}, ["a.py:2"], []),
+    "copied below itself": ({"a.py": F + G + F.replace("f(", "e(")}, ["a.py:7"], []),
+    "moved and copied": ({"a.py": G, "b.py": F, "c.py": F}, ["c.py:2"], []),
+    "one fixed, one added elsewhere": ({"a.py": FIXED + G, "b.py": "eval(y)\n"}, ["b.py:1"], []),
+    "one fixed, one added in the file": (
+        {"a.py": FIXED + G.replace("return other", "return eval(other)")},
+        ["a.py:5"],
+        [],
+    ),
+    "one fixed, one added on the next line": (
+        {"a.py": F.replace("eval(text)", "parse(text)\n    more = eval(rest)") + G},
+        ["a.py:3"],
+        [],
+    ),
+    "one deleted, one added in another function": (
+        {"a.py": "def f(text):\n    return value\n" + G + "    eval(other)\n"},
+        ["a.py:5"],
+        [],
+    ),
+    "a file deleted, one added": ({"a.py": None, "c.py": "eval(y)\n"}, ["c.py:1"], []),
+    "edited in place": ({"a.py": F.replace("eval(text)", "eval(text, {})") + G}, [], ["a.py:2"]),
+    "a variable renamed": ({"a.py": F.replace("text", "source") + G}, [], ["a.py:2"]),
+    "re-wrapped": ({"a.py": F.replace("l(text)", "l(\n        text,\n    )") + G}, [], ["a.py:2"]),
+    "renamed and edited": ({"a.py": None, "c.py": F.replace("l(text", "l(t") + G}, [], ["c.py:2"]),
+    "a second on the line": (
+        {"a.py": F.replace("eval(text)", "eval(text) + eval(y)") + G},
+        ["a.py:2"],
+        ["a.py:2"],
+    ),
+}
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+@pytest.mark.parametrize("case", CASES)
+def test_what_a_change_adds(engine, case):
+    edits, added, edited = CASES[case]
+    base = Overlay({path: text.encode() for path, text in BEFORE.items()})
+    head = Overlay({path: text and text.encode() for path, text in edits.items()}, base)
+    rule = Rule("g", msgspec.convert(ENGINES[engine], Detection), Origin("", ""))
+    [found] = differences([rule], Change(base, head, frozenset(edits)), Config())
+    assert [f"{one.path}:{one.line}" for one in found.added] == added
+    assert [f"{one.path}:{one.line}" for one in found.edited] == edited
