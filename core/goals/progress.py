@@ -13,13 +13,13 @@ from core.goals.store import (
     Goals,
     enforcing_branch,
     measure_goals,
-    own_rule,
     read_goals,
     save_goals,
 )
 from core.plan import Job, Plan, Propose
 from core.rules.measure import Measurement
 from core.rules.metric import Reading
+from core.rules.rule import Detection, Origin, Rule
 from core.rules.scope import Scope
 from core.snapshot import Snapshot
 from core.text import joined, say
@@ -30,7 +30,10 @@ TRUSTED_DAYS = {"low": 14, "medium": 30, "high": 60}
 
 def index(snapshot: Snapshot) -> Plan:
     goals = read_goals(snapshot)
-    counted = {goal.id: goal for goal, _ in as_measured(snapshot, list(goals))}
+    # In a checkout the ledger's file is the definition, even while it is still to be written.
+    stored = goals.ledger.goals if snapshot.facts.local else {}
+    active = [goal for goal in goals if stored.get(goal.id, goal).status != "dismissed"]
+    counted = {goal.id: goal for goal, _ in as_measured(snapshot, active)}
     effects: list[Job | Propose] = []
     for id, goal in counted.items():
         merged = goals.merged(goal)
@@ -106,8 +109,11 @@ def with_readings(snapshot: Snapshot, goal: Goal, files: str, readings: Sequence
 
 def digest(snapshot: Snapshot, goal: Goal) -> str:
     """Changes with the goal's metrics and with the files in its scope."""
+    # A metric may read any kind of file, whatever the goal's pattern looks at.
+    folders = Detection(search_paths=goal.detection.search_paths)
+    rule = Rule(goal.id, folders if goal.metrics else goal.detection, Origin("", ""))
     try:
-        scope = Scope(own_rule(read_goals(snapshot), goal), snapshot.config.exclude)
+        scope = Scope(rule, snapshot.config.exclude)
     except Invalid as problem:
         return content_id(str(problem).encode())
     files = sorted(file for file in snapshot.main.files().items() if file[0] in scope)

@@ -20,10 +20,22 @@ Span = tuple[int, int]
 
 _VARIABLE = re.compile(r"(\${1,3})([A-Z][A-Z0-9_]*)")
 _CALL = re.compile(r"[\w$.:>-]+\(.*\)", re.DOTALL)
-# Alone, a call reads as a conversion in Go and as a declaration in C, and then finds nothing.
-_CALL_CONTEXTS = {"go": "func f() { %s }", "c": "void f() { %s; }", "cpp": "void f() { %s; }"}
+# Alone, a call reads as a conversion or a declaration in these, and then finds nothing.
+_CALL_CONTEXTS = {
+    "go": "func f() { %s }",
+    "solidity": "contract C { function f() { %s; } }",
+    **dict.fromkeys(("c", "cpp", "dart"), "void f() { %s; }"),
+}
 # What can stand around a piece of code to make a whole file of it.
-_SURROUNDINGS = ("%s", "%s;", "%s\n", "<?php %s;", "class C { void f() { %s; } }", "a { %s; }")
+_SURROUNDINGS: tuple[str, ...] = (
+    "%s",
+    "%s;",
+    "%s\n",
+    "<?php %s;",
+    "class C { void f() { %s; } }",
+    "a { %s; }",
+)
+_SURROUNDINGS += tuple(dict.fromkeys(_CALL_CONTEXTS.values()))
 _ANY_TEXT_PARSES = ("markdown", "yaml", "html", "bash")
 _ANY_CASE = ("php", "html", "css")  # their keywords match however they are capitalised
 
@@ -194,7 +206,7 @@ class _Syntax(Detector):
             raise Invalid(say("rules.not_code", pattern=pattern, language=self._fallback))
 
     def _fires(self, grammar: str, example: str) -> bool:
-        wholes = (around % example for around in (*_SURROUNDINGS, "func f() { %s }"))
+        wholes = (around % example for around in _SURROUNDINGS)
         return any(
             Source("", whole).syntax(grammar).find(self._config(grammar)) for whole in wholes
         )

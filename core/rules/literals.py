@@ -14,12 +14,13 @@ _TOKEN = re.compile(
     r"|\((?:\?:|\?P?<\w+>)?|\{\d*,?\d*\}|.",
     re.DOTALL,
 )
-_OPAQUE = re.compile(r"\(\?(?![:P<])(?![ms]+\))|\\Q|\\[bB]\{")  # flags such as (?i), quoting
+_OPAQUE = re.compile(r"\(\?(?![:P<])|\\Q|\\[bB]\{")  # flags such as (?i), quoting
 _DEEPEST = 50
 
 
 def in_regex(pattern: str) -> list[AnyOf]:
-    tokens = _TOKEN.findall(re.sub(r"^\(\?[ms]+\)", "", pattern))
+    pattern = re.sub(r"^\(\?[ms]+\)", "", pattern)
+    tokens = _TOKEN.findall(pattern)
     opaque = _OPAQUE.search(pattern) or "[" in tokens or pattern.count("(") > _DEEPEST
     return [] if opaque else _group(iter(tokens))
 

@@ -21,7 +21,7 @@ from core.tree import Overlay, TooLarge, Tree, content_id
 MAX_PARSED_CHARACTERS = 5_000_000
 CACHE_BYTES = 30_000_000
 T = TypeVar("T")
-_IGNORE = re.compile(r"acis-ignore:[ \t]*([\w.,-]+)[^\w\n]+\w")
+_IGNORE = re.compile(r"acis-ignore:[ \t]*([\w.,-]++)[^\w\n]+\w")
 
 
 class Measurement(Struct, frozen=True):

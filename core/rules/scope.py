@@ -95,19 +95,20 @@ class Scope:
         self.roots = [root.rstrip("/") for root in roots] if all(roots) else []
         # A folder such as `app/[id]` is meant as it is written, as well as read as a pattern.
         self._within = tuple(f"/{way}" for root in self.roots for way in (root, _literal(root)))
-        self._types = tuple(map(_file_type, detection.file_types))
+        types = tuple(map(_file_type, detection.file_types))
+        self._types = _matcher(types, folders=False) if types else None
         self._languages = grammars(detection.language) if detection.language else None
         self._needs_grammar = detection.engine == "ast-grep" and not detection.language
         self._own = rule.origin.path
         exempt = OUR_FILES + TESTS * allowed.in_tests + MOCKS * allowed.in_mocks
         self._outside = (tuple(exclude), tuple(map(_slashed, detection.exclusions)), exempt)
-        for patterns in (self._within, self._types, *self._outside):
+        for patterns in (self._within, *self._outside):
             excluded("", patterns)  # a bad pattern is refused here, not at some later file
 
     def __contains__(self, path: str) -> bool:
         language = language_of(path)
         if self._types:
-            kind = excluded(path, self._types)
+            kind = self._types(path)
         else:
             kind = self._languages is None or language in self._languages
         return (
@@ -134,7 +135,7 @@ def _file_type(written: str) -> str:
 
 
 @lru_cache(maxsize=2048)
-def _matcher(patterns: tuple[str, ...]) -> Callable[[str], bool]:
+def _matcher(patterns: tuple[str, ...], folders: bool = True) -> Callable[[str], bool]:
     # pathspec takes 30 ms to import, and knows no `{a,b}`.
     import re2
 
@@ -144,8 +145,9 @@ def _matcher(patterns: tuple[str, ...]) -> Callable[[str], bool]:
     runs = []
     for negated, run in groupby(reversed(lines), key=lambda line: line.startswith("!")):
         globs = [line.removeprefix("!") for line in run]
+        either = "|".join(_regex(glob, folders) for glob in globs)
         try:
-            runs.append((re2.compile("|".join(map(_regex, globs)).encode(), options), not negated))
+            runs.append((re2.compile(either.encode(), options), not negated))
         except re2.error:
             raise Invalid(say("rules.bad_glob", globs=", ".join(globs))) from None
 
@@ -156,10 +158,10 @@ def _matcher(patterns: tuple[str, ...]) -> Callable[[str], bool]:
     return matches
 
 
-def _regex(glob: str) -> str:
+def _regex(glob: str, folders: bool) -> str:
     glob = re.sub(r"^\./", "/", glob)
     anywhere = "" if "/" in glob.rstrip("/") else "(.*/)?"
-    below = "/.*" if glob.endswith("/") else "(/.*)?"
+    below = "/.*" if glob.endswith("/") else "(/.*)?" * folders
     signs = {"**/": "(.*/)?", "**": ".*", "?": "[^/]"}
     if re.search(r"\{[^{}]*,[^{}]*\}", glob):
         signs |= {"{": "(", ",": "|", "}": ")"}

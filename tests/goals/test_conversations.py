@@ -51,7 +51,7 @@ def test_a_new_instance_fails_until_it_is_fixed(enforced, bob):
     )
     bob.pushes(pull, {"new.py": "x = int(y)\n"})
     assert pull.check(CHECK).conclusion == "success"
-    assert pull.summary() is None
+    assert pull.summary is None
 
 
 def test_every_push_is_measured(enforced, owner):
@@ -67,11 +67,11 @@ def test_every_push_is_measured(enforced, owner):
 
 def test_a_goal_shows_then_advises_then_blocks(raised, alice, bob, owner):
     repo = raised.repo
-    assert "2 instances on the default branch, and 1 added here" in raised.summary()
-    assert "`/acis enforce no-eval`" in raised.summary()
+    assert "2 instances on the default branch, and 1 added here" in raised.summary
+    assert "`/acis enforce no-eval`" in raised.summary
     assert (raised.check(CHECK).conclusion, levels(raised)) == ("success", ["warning"])
     other = bob.opens_pull(repo, {"other.py": "eval(z)\n"})
-    assert (levels(other), other.summary()) == ([], None)
+    assert (levels(other), other.summary) == ([], None)
 
     alice.comments(raised, "/acis enforce no-eval")
     assert "blocks once that merges" in raised.next_reply()
@@ -100,7 +100,7 @@ def test_deferring_and_dismissing(raised, alice):
     assert "| `no-eval` | 2 | 2 | 0 | deferred | none |" in listed
     alice.comments(raised, "/acis dismiss no-eval")
     assert "will not be raised again" in raised.next_reply()
-    assert (levels(raised), raised.summary()) == ([], None)
+    assert (levels(raised), raised.summary) == ([], None)
 
 
 def test_a_waiver_passes_one_pull_request(enforced, alice, bob, owner):

@@ -46,7 +46,7 @@ def test_a_goal_reads_the_same_however_it_was_typed(content):
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ('"high"', '"urgent"', "critical, high, medium, low"),
+        ('"high"', '"urgent"', "not one of critical"),
         ("file_types", "file_type", "did you mean `file_types`"),
         ('"PR7-G2-no-eval"', '"../up"', "names a branch"),
         ('"zero"', '"reduction"', "reduction_percent"),
