@@ -1,13 +1,13 @@
 """One panel for every question that models answer. Its members, groups and vetoes are data."""
 
 import tomllib
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
 import msgspec
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from core.config import read_toml
 from core.errors import Invalid, nearest
@@ -31,7 +31,7 @@ class Member(Struct, frozen=True, forbid_unknown_fields=True):
 
 class Group(Struct, frozen=True, forbid_unknown_fields=True):
     prompt: str
-    members: tuple[str, ...]
+    members: Annotated[tuple[str, ...], Meta(min_length=1)]
 
 
 class Panel(Struct, frozen=True, forbid_unknown_fields=True):
@@ -45,15 +45,14 @@ class Panel(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 def read_panel(tree: Tree) -> Panel:
+    fields = _overridden(_built_in(), read_toml(tree, PANEL_PATH))
+    if isinstance(fields["groups"], dict):
+        _all_known(fields["groups"], _built_in()["groups"])
     try:
-        panel = msgspec.convert(_overridden(_built_in(), read_toml(tree, PANEL_PATH)), Panel)
+        panel = msgspec.convert(fields, Panel)
     except msgspec.ValidationError as error:
         raise Invalid(say("engine.unreadable", path=PANEL_PATH, cause=error)) from None
-    named = [name for group in panel.groups.values() for name in group.members]
-    for names, known in [(panel.groups, _built_in()["groups"]), (named, panel.members)]:
-        if unknown := next((name for name in names if name not in known), None):
-            meant = nearest(unknown, known)
-            raise Invalid(say("discovery.not_on_panel", path=PANEL_PATH, name=unknown, meant=meant))
+    _all_known((name for group in panel.groups.values() for name in group.members), panel.members)
     return panel
 
 
@@ -91,6 +90,13 @@ def cost(answers: Sequence[Answer[Any]]) -> tuple[int, float | None]:
     """Tokens and dollars. The dollars are None unless every answer that used tokens has a price."""
     prices = [answer.dollars for answer in answers if answer.tokens]
     return sum(a.tokens for a in answers), None if None in prices else sum(filter(None, prices))
+
+
+def _all_known(names: Iterable[str], known: Collection[str]) -> None:
+    for name in names:
+        if name not in known:
+            meant = nearest(name, known)
+            raise Invalid(say("discovery.not_on_panel", path=PANEL_PATH, name=name, meant=meant))
 
 
 @cache

@@ -12,6 +12,7 @@ from core.errors import Refusal
 from core.model import Question
 from core.text import verbatim
 from tasks.adapters.keys import MemoryKeys
+from tests.harness.cassettes import FOLDER, RecordedModel
 from tests.harness.models import Fail, Slow, Use
 
 
@@ -169,3 +170,11 @@ def test_nothing_slow_is_loaded_before_a_question(model, checkout):
     loaded = checkout.run(sys.executable, "-c", probe, env=model.env).stdout.split()
     assert "tasks.adapters.model" in loaded
     assert "pydantic_ai" not in loaded
+
+
+def test_a_cassette_survives_a_rewording_but_answers_no_other_question(tmp_path, connect):
+    with RecordedModel(FOLDER / "models-verdict.yaml", tmp_path) as tape:
+        reworded = question("Is Math.random() safe enough for a reset token?")
+        other = Question("You write verse.", "A sonnet on spring.", Reason)
+        assert [bool(it.value) for it in connect(tape.env).ask(reworded, other)] == [True, False]
+    assert tape.missed == ["Reason"]
