@@ -20,6 +20,7 @@ from core.snapshot import Snapshot
 from core.text import say
 
 MIN_WORDS = 3
+MAX_NAME_WORDS = 4
 Code = Annotated[str, Meta(max_length=200)]
 
 
@@ -83,16 +84,25 @@ def believed(comment: ReviewComment, answer: Answer[Reading]) -> Draft | None:
     if not (reading and reading.is_rule and reading.corrected_code.strip()):
         return None
     pattern, rewrite = reading.pattern.strip(), reading.rewrite.strip()
-    variables = set(re.findall(r"\$+[A-Z]\w*", pattern))
-    # `$A($$$B)` fires on the commented code, and on everything else.
-    if not re.search(r"[A-Za-z]{2}", re.sub(r"\$+\w*", "", pattern)):
+    # A small model copies the call, where the rule is about its name.
+    if (copied := re.fullmatch(r"([\w.]+)(\([a-z_][\w, ]*\))", pattern)) and not (
+        rewrite.startswith(f"{copied[1]}(")
+    ):
+        pattern, rewrite = (it.replace(copied[2], "($$$ARGS)") for it in (pattern, rewrite))
+    names = re.findall(r"(?<![\w$])[A-Za-z_]\w+", pattern)
+    if not names:  # `$F($$$ARGS)` fires on the commented code, and on everything else
         return None
-    usable = (
-        rewrite and rewrite != pattern and variables >= set(re.findall(r"\$+[A-Z]\w*", rewrite))
+    known = set(
+        re.findall(r"\$*\w+", " ".join([*remark.spans, *remark.blocks, comment.hunk, pattern]))
     )
-    detection = Detection(pattern, "ast-grep")
-    draft = Draft(reading.name or pattern, detection, rewrite=rewrite if usable else None)
-    kept = proven(remark, replace(draft, by=answer.model or "unnamed"))
+    invented = set(re.findall(r"\$*\w+", rewrite)) - known
+    draft = Draft(
+        reading.name if 0 < len(reading.name.split()) <= MAX_NAME_WORDS else " ".join(names),
+        Detection(pattern, "ast-grep", pattern_description=f"{pattern} (written by a model)"),
+        rewrite=None if invented or rewrite in ("", pattern) else rewrite,
+        by=answer.model or "unnamed",
+    )
+    kept = proven(remark, draft)
     if not kept or not remark.hunk.finds(kept.detection, remark.hunk.near):
         return None
     return None if fires(kept.detection, comment.path, reading.corrected_code) else kept

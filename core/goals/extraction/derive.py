@@ -1,5 +1,6 @@
 """Reading one comment without a model. Silence is the usual answer."""
 
+import re
 from collections.abc import Iterator
 from functools import lru_cache
 
@@ -9,7 +10,7 @@ from core.facts import ReviewComment
 from core.goals.extraction import edits, homes, idioms
 from core.goals.extraction.draft import Draft, words
 from core.goals.extraction.hunk import fires, matches
-from core.goals.extraction.names import named
+from core.goals.extraction.names import displaced, named
 from core.goals.extraction.remark import Remark
 from core.goals.extraction.wording import Ask, Force, asks, states_a_rule
 
@@ -57,18 +58,26 @@ def _drafts(remark: Remark) -> Iterator[Draft]:
     hunk = remark.hunk
     asked = list(dict.fromkeys(asks(remark)))[:MAX_ASKS]
     yield from idioms.by_their_fix(remark, asked)
-    # The catalogue knows a keyword from the same word in a string.
-    for ask in (ask for ask in asked if ask.old and ask.old not in words("keywords")):
-        calls = list(named(hunk, ask))
-        yield from () if calls and idioms.narrower(remark, ask, calls[0]) else calls
+    keywords = [ask for ask in asked if ask.old in words("keywords")]
+    for ask in (ask for ask in asked if ask.old and ask not in keywords):
+        yield from _named(remark, ask)
         yield from edits.quoted(hunk, ask)
     yield from edits.suggested(remark)
+    # The catalogue comes before keywords, since it can tell one from the same word in a string.
     yield from idioms.by_their_name(remark, asked)
-    both_sides = any(ask.old in remark.spans for ask in asked)
-    for ask in asked:
-        if ask.old in words("keywords") or (ask.new in remark.spans and not both_sides):
-            yield from named(hunk, ask if ask.old in words("keywords") else replace(ask, old=""))
+    for ask in keywords:
+        yield from named(hunk, ask)
+    if not any(ask.old in remark.spans for ask in asked):
+        instead = bool(re.search(r"(?i)\binstead(?! of)", remark.english))
+        for ask in (ask for ask in asked if ask.new in remark.spans):
+            if whole := displaced(hunk, ask, instead):
+                yield from _named(remark, whole)
     yield from edits.respelt(remark)
     if remark.insisting:
         for span in remark.spans[:MAX_ASKS]:
             yield from named(hunk, Ask(span, "", Force.RULE))
+
+
+def _named(remark: Remark, ask: Ask) -> list[Draft]:
+    drafts = list(named(remark.hunk, ask))
+    return [] if drafts and idioms.narrower(remark, ask, drafts[0]) else drafts

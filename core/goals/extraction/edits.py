@@ -6,7 +6,7 @@ from difflib import SequenceMatcher, get_close_matches
 from typing import TYPE_CHECKING
 
 from core.goals.extraction.draft import Draft, words
-from core.goals.extraction.hunk import Hunk, mended, tokens
+from core.goals.extraction.hunk import Hunk, bare, mended, tokens
 from core.goals.extraction.names import is_library, named
 from core.goals.extraction.remark import Remark
 from core.goals.extraction.wording import Ask, Force, states_a_rule
@@ -25,7 +25,9 @@ _SPREADS = re.compile(
     r"|elsewhere|throughout)\b|\b(?:everywhere|throughout|all (?:the )?(?:other )?occurrences)\b"
 )
 _CALLEE = re.compile(r"(?:[\w$]+(?:\.|::))*[\w$]+(?=!?\()")
-_WHOLE = re.compile("expression|call|invocation|operator|subscript|attribute$")
+_VARIABLE = re.compile(r"(?<![\w$.:])[a-z_]\w*(?![\w(!=:])")
+_OWN = r"^(?:self|this)\.\w+\("
+_WHOLE = re.compile("call|invocation|operator|subscript|binary|unary|new_|creation|index")
 
 
 def suggested(remark: Remark) -> Iterator[Draft]:
@@ -97,10 +99,10 @@ def generalised(hunk: Hunk, before: str, after: str, whole: bool = False) -> Ite
         variable = "$" + chr(ord("A") + number % 26)
         pattern, rewrite = (_alone(part).sub(variable, it) for it in (pattern, rewrite))
     fixed = [it[0] for it in tokens(pattern) if re.match(r"[A-Za-z_]", it[0])]
-    local = (
-        word for word in {it[0] for it in tokens(pattern + " " + rewrite)} if word[0].isalpha()
-    )
-    if fixed and ("$" in pattern or whole) and not any(map(hunk.defines, local)):
+    # A variable that is left in either makes the edit this one place's.
+    left = set(_VARIABLE.findall(f"{bare(pattern)} {bare(rewrite)}")) - words("constants")
+    local = any(not is_library(word, hunk.language) for word in left - words("operators"))
+    if fixed and ("$" in pattern or whole) and not local and not re.search(_OWN, node.text()):
         yield Draft(" ".join(fixed), Detection(pattern, "ast-grep"), f"`{shown}`", rewrite)
 
 

@@ -13,7 +13,7 @@ from core.goals.extraction.draft import Draft, data, holds
 from core.goals.extraction.hunk import bare, fires, tokens
 from core.goals.extraction.names import name_in, named
 from core.goals.extraction.remark import Remark
-from core.goals.extraction.wording import Ask
+from core.goals.extraction.wording import Ask, just_here
 from core.goals.goal import Lens, Severity
 from core.rules.rule import Detection
 from core.rules.scope import TESTS, is_test
@@ -82,7 +82,7 @@ def catalogue() -> dict[str, Idiom]:
 def by_their_fix(remark: Remark, asks: list[Ask]) -> Iterator[Draft]:
     """The idioms whose usual replacement the comment offers, in its words or as code."""
     hunk = remark.hunk
-    if not any(ask.old in remark.spans for ask in asks):
+    if not just_here(remark) and not any(ask.old in remark.spans for ask in asks):
         there = hunk.text(hunk.wide)
         mentioned = (
             span for span in remark.mentions if len(span) <= MAX_SPAN and span not in there

@@ -55,8 +55,6 @@ def name_in(term: str) -> Name | None:
 
 def named(hunk: Hunk, ask: Ask) -> Iterator[Draft]:
     old, new = name_in(ask.old), name_in(ask.new)
-    if not ask.old and new:
-        old = _displaced(hunk, new)
     if not old or "(" in (old.args or "") or (new and new.chain == old.chain):
         return
     code = [hunk.code[at] for at in (hunk.wide if old.qualified else hunk.meant)]
@@ -66,7 +64,36 @@ def named(hunk: Hunk, ask: Ask) -> Iterator[Draft]:
     if use and ask.force + _weight(hunk, use, new) >= 2:
         for detection, rewrite in _detectors(hunk, old, use, new):
             name = f"{use.before} {use.chain}"
+            rewrite = None if ask.guessed and not use.empty else rewrite
             yield Draft(name, detection, f"`{ask.new}`" if ask.new else "", rewrite)
+
+
+def displaced(hunk: Hunk, ask: Ask, instead: bool) -> Ask | None:
+    """Of a comment that gives only the replacement: the one call that it can be meant for."""
+    new, code = name_in(ask.new), "\n".join(hunk.code[at] for at in hunk.near)
+    if not new or new.chain in code or hunk.defines(new.parts[0]):
+        return None
+    calls, wanted = set(re.findall(rf"({_CHAIN})!?\(", code)), set(_words(new.parts[-1]))
+    own = {call: set(_words(Name(call).parts[-1])) for call in calls}
+    known = {call for call in calls if _is_famous(call, hunk.language)}
+    # `clock.now` for `time.now`, `safe_load` for `yaml.load`, then anything for a library's call.
+    namesakes = {call for call in calls if new.qualified and own[call] == wanted}
+    shorter = {call for call in known if own[call] and own[call] < wanted}
+    if ask.force == Force.RULE:
+        shorter |= {call for call in calls if own[call] < wanted and own[call] - words("everyday")}
+    alone = {call for call in known if instead and f"{call}(" in hunk.text(hunk.focus)}
+    if len(found := namesakes or shorter or alone) != 1:
+        return None
+    call = found.pop()
+    if not (new.qualified or call in known):
+        call = Name(call).parts[-1]
+    return Ask(call, ask.new, ask.force, guessed=not (namesakes or shorter))
+
+
+def _is_famous(call: str, language: str | None) -> bool:
+    head = Name(call).parts[0]
+    module = head in words("libraries") or (head.islower() and is_library(head, language))
+    return call in words("builtins") or call == "Date" or (module and head != call)
 
 
 def is_library(name: str, language: str | None) -> bool:
@@ -101,19 +128,16 @@ def _weight(hunk: Hunk, use: Use, new: Name | None) -> int:
         return -2
     if not (use.called or use.before) and not is_library(head, hunk.language):
         imported = any(re.search(rf"\bimport\b.*\b{re.escape(head)}\b", it) for it in hunk.code)
-        return 1 if use.chain in words("keywords") else 0 if imported else -2
+        member = use.on and last.lower() not in words("everyday")
+        return 1 if use.chain in words("keywords") else 0 if imported or member else -2
     same_owner = bool(new) and (not new.qualified or new.parts[0] == head)  # type: ignore[union-attr]
     if last.lower() in words("everyday") and (len(parts) == 1 or same_owner):
-        return 0
+        return int(len(parts) > 1 and _is_famous(use.chain, hunk.language))
     if len(parts) == 1:
         return (
             2 if last in words("builtins") and not use.on else int(use.called or bool(use.before))
         )
-    return (
-        2
-        if head in words("libraries") or (head.islower() and is_library(head, hunk.language))
-        else 1
-    )
+    return 2 if _is_famous(use.chain, hunk.language) else 1
 
 
 def _opposites(old: str, new: str) -> bool:
@@ -125,27 +149,6 @@ def _opposites(old: str, new: str) -> bool:
 
 def _words(name: str) -> list[str]:
     return [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+", name)]
-
-
-def _displaced(hunk: Hunk, new: Name) -> Name | None:
-    """The one call near the comment of which `new` is another owner's or a longer spelling."""
-    code = "\n".join(hunk.code[at] for at in hunk.near)
-    if new.chain in code:
-        return None
-    wanted = set(_words(new.parts[-1]))
-    calls = {Name(chain) for chain in re.findall(rf"({_CHAIN})!?\(", code)}
-    akin = [
-        call
-        for call in calls
-        if (own := set(_words(call.parts[-1])))
-        and own <= wanted
-        and (new.qualified if own == wanted else not own <= words("everyday"))
-    ]
-    if len(akin) != 1:
-        return None
-    call = akin[0]
-    plain = is_library(call.parts[0], hunk.language) or (new.qualified and call.qualified)
-    return call if plain and new.qualified else Name(call.parts[-1])
 
 
 def _detectors(

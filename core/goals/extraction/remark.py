@@ -19,6 +19,7 @@ _PLAIN_CODE = re.compile(
     r"(?=[\w$]*(?:[a-z][A-Z]|[\w$](?:\.|::)[A-Za-z_]|\w_\w|\w!?\())"
     r"[A-Za-z_$][\w$]*(?:(?:\.|::)[A-Za-z_]\w*)*(?:!?\([^()`\n]*\))?)"
 )
+_QUOTED_CODE = re.compile(r"""`[^`\n]+`|(?<!\w)(['"])(\w+(?:[._]\w+)+(?:\(\))?|\w+\(\))\1""")
 # The author explaining a change, or a reviewer who is content.
 _NO_REQUEST = re.compile(
     r"(?i)^\W*(?:ok\W+|yes\W+|yeah\W+|good \w+\W+|thanks\W+)?(?:now )?"
@@ -44,6 +45,8 @@ class Remark:
         prose = _ASIDES.sub("", self._without_blocks(body))
         prose = re.sub(r"`{2,} ?([^`\n]+?) ?`{2,}", r"`\1`", prose)
         prose = re.sub(r"(`[^`\n]+`)|\*\*|\[(?=`|[A-Za-z ]{3})", lambda it: it[1] or "", prose)
+        prose = re.sub(r"(?<=[a-z`,]) *\n(?=[a-z`])|(?<=\S) {2,}", " ", prose)
+        prose = _QUOTED_CODE.sub(lambda it: f"`{it[2]}`" if it[2] else it[0], prose)
         said = (found[0].strip()[:MAX_SENTENCE] for found in _SENTENCE.finditer(prose))
         self.sentences = [
             _PLAIN_CODE.sub(lambda it: f"`{it[1]}`" if it[1] else it[0], sentence)

@@ -20,6 +20,7 @@ class Ask(Struct, frozen=True):
     old: str
     new: str
     force: Force = Force.IDEA
+    guessed: bool = False  # the old call is a guess, so the new one may take other arguments
 
 
 _PIECES = {
@@ -55,6 +56,7 @@ _BANS = (
     r"(?:deprecated|obsolete|banned|forbidden|discouraged|prohibited|unsafe|insecure|dangerous)",
     r"(?=`)OLD (?:is|are)(?: not|n't) "
     r"(?:allowed|permitted|recommended|supported|(?:cryptographically )?(?:secure|safe))",
+    r"\b(?:can'?t|cannot) use OLD(?=.*\b(?:support|available|deprecated|allowed|exist))",
     r"(?=`)OLD (?:should|must)(?: not|n't| never) be (?:used|called)",
     r"^\W*?(?=`)OLD [^`]*\b(?:n[o']t|never|shouldn't|don't) use (?:it|that|this|them)\b",
 )
@@ -74,7 +76,12 @@ _IDEA = re.compile(
 )
 _JUST_HERE = re.compile(
     r"(?i)\b(?:in this (?:\w+ )?(?:case|instance|spot|situation)|for this (?:one|case|call)"
-    r"|(?:only|just) here|for now|did you mean|typo)\b"
+    r"|(?:only|just) here|for now|you meant?|typo)\b"
+)
+# The call is fine, and only this way of making it is not.
+_CIRCUMSTANCE = re.compile(
+    r"(?i)(?: \w+)? (?:twice|again|repeatedly|multiple|more than|before|after|until|while|unless|if"
+    r"|when|with(?:out)?|(?:on|for) (?:each|every)|every|in(?:side)? (?:an?|the|this) (?:\w+ )?loop)\b"
 )
 # What turns a request round, or makes it a report: "why use", "we can't use", "if you avoid".
 _UNMEANT = re.compile(
@@ -91,15 +98,22 @@ def asks(remark: Remark) -> Iterator[Ask]:
     offers = list(_all(remark, ("USE NEW",)))
     offers.sort(key=lambda it: not it["new"].startswith("`"))
     for ban in _all(remark, _BANS):
-        old = _term(ban, "old")
+        old, rest = _term(ban, "old"), ban.string[ban.end() :]
         others = (_term(it, "new") for it in offers if it["new"].startswith("`"))
-        yield Ask(old, next((new for new in others if new != old), ""), _force(remark, ban))
+        new, force = next((new for new in others if new != old), ""), _force(remark, ban)
+        if not new and force == Force.REQUEST and re.match(r"(?: \w+)? (?:here|for|on)\b", rest):
+            force = Force.IDEA
+        if remark.insisting or not _CIRCUMSTANCE.match(rest):
+            yield Ask(old, new, force)
     yield from (Ask("", _term(it, "new"), _force(remark, it)) for it in offers)
 
 
 def states_a_rule(remark: Remark) -> bool:
-    said = _RULE.search(remark.english) and not _JUST_HERE.search(remark.english)
-    return remark.insisting or bool(said)
+    return remark.insisting or (bool(_RULE.search(remark.english)) and not just_here(remark))
+
+
+def just_here(remark: Remark) -> bool:
+    return bool(_JUST_HERE.search(remark.english))
 
 
 def _all(remark: Remark, frames: tuple[str, ...]) -> Iterator[re.Match[str]]:
@@ -125,5 +139,5 @@ def _term(found: re.Match[str], side: str) -> str:
 def _force(remark: Remark, found: re.Match[str]) -> Force:
     if states_a_rule(remark):
         return Force.RULE
-    hedged = _IDEA.search(re.sub("`[^`]+`", "", found.string)) or _JUST_HERE.search(remark.english)
+    hedged = _IDEA.search(re.sub("`[^`]+`", "", found.string)) or just_here(remark)
     return Force.IDEA if hedged else Force.REQUEST

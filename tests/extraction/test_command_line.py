@@ -1,0 +1,134 @@
+"""`acis extract`: from a file, from a pull request, and from a team's history."""
+
+import json
+
+import pytest
+
+from bot.playground.github.hub import Fault
+
+CODE = "a = random.choice(b)\nc = time.time()\nd = eval(e)\n"
+SWAP = "Use `secrets.choice` instead of `random.choice`."
+COMMENTS = [
+    {"id": id, "body": body, "path": "a.py", "diff_hunk": "@@ -0,0 +1 @@\n+random.choice(b)"}
+    | {"user": user, "pull_request_url": "https://example.com/repos/a/b/pulls/7"}
+    for id, body, user in [
+        (1, SWAP, {"login": "alice"}),
+        (2, "Why?", {"login": "alice"}),
+        (3, SWAP, None),
+        (4, SWAP, {"login": "critic[bot]", "type": "Bot"}),
+    ]
+]
+
+
+@pytest.fixture
+def repo(new_repo):
+    return new_repo({"old.py": CODE}, installed=False)
+
+
+@pytest.fixture
+def clone(checkout, repo, github):
+    checkout.commit({"old.py": CODE, "twice.py": CODE})
+    checkout.git("remote", "add", "origin", repo.git_url)
+    checkout.env |= {"ACIS_API_URL": github.url, "GH_TOKEN": github.workflow_token(repo.state)}
+    return checkout
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        json.dumps(COMMENTS),
+        "\ufeff" + json.dumps(COMMENTS, indent=2).replace("\n", "\r\n"),
+        json.dumps(COMMENTS).encode("utf-16"),
+        json.dumps(COMMENTS[:2]) + json.dumps(COMMENTS[1:]),
+        json.dumps([COMMENTS[:2], COMMENTS[2:]]),
+    ],
+    ids=["plain", "BOM and CRLF", "UTF-16", "paginated", "slurped"],
+)
+def test_a_dry_run_needs_only_the_hunks_and_merges_nothing(checkout, content):
+    checkout.commit({"comments.json": content})
+    goals = checkout.json("extract", "--comments", "comments.json", "--dry-run")
+    assert {goal["id"]: goal["source"]["comment_id"] for goal in goals} == {
+        "PR7-G1-random-choice": 1,
+        "PR7-G2-random-choice": 3,
+    }
+    assert not checkout.git("status", "--porcelain")
+
+
+def test_a_file_of_comments_becomes_goals_once(checkout):
+    checkout.commit({"comments.json": json.dumps(COMMENTS), "old.py": CODE})
+    for _ in range(2):
+        [goal] = checkout.json("extract", "--comments", "comments.json")
+        assert (goal["baseline"]["count"], len(goal["source"]["raised_again"])) == (1, 1)
+    assert [(it["id"], it["count"]) for it in checkout.json("measure")] == [(goal["id"], 1)]
+
+
+@pytest.mark.parametrize(
+    ("words", "content", "cause"),
+    [
+        ("", "", "Say which comments"),
+        ("--comments c.json", "", "it is empty"),
+        ("--comments c.json", "[{", "not a list of review comments"),
+        ("--comments c.json", '{"message": "Not Found"}', "`id`"),
+        ("--comments c.json", "[" * 100_000, "not a list of review comments"),
+        ("--since 01/02/2030", "", "Write it as 2030-01-31"),
+        ("seven", "", "not a pull request"),
+        ("7", "", "--repo"),
+        ("7 --repo a/b", "", "GITHUB_TOKEN"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_bad_input_names_its_cause(checkout, words, content, cause):
+    checkout.commit({"c.json": content})
+    nowhere = {"ACIS_API_URL": "unused", "GH_TOKEN": "", "GITHUB_TOKEN": ""}
+    done = checkout.acis("extract", *words.split(), env=nowhere)
+    assert done.returncode == 2
+    assert cause in done.stderr
+
+
+def test_a_goal_from_the_command_line(checkout):
+    checkout.commit({"old.py": CODE})
+    done = checkout.acis("goal", "--pattern", "eval($A)", "--language", "python")
+    assert "`G1-eval` counts `eval($A)`: 1 instance." in done.stdout
+
+
+def test_a_pull_request(clone, repo, alice, bob):
+    pull = bob.opens_pull(repo, {"new.py": CODE})
+    alice.comments_on_line(pull, "new.py", 1, SWAP)
+    assert (
+        "`PR1-G1-random-choice` counts `random.choice($$$ARGS)`: 2"
+        in clone.acis("extract", "1").stdout
+    )
+    assert json.loads(clone.read("docs/reviews/goals/PR1-G1-random-choice.json"))
+    assert "exist" in clone.acis("extract", "99").stderr
+
+
+def test_mining_ranks_by_pull_requests_then_people_and_resumes(
+    clone, repo, github, owner, alice, bob
+):
+    once, wide, shared = "Never use `eval`.", SWAP, "Use `clock.now()` instead of `time.time()`."
+    pulls = [bob.opens_pull(repo, {"new.py": CODE}) for _ in range(3)]
+    alice.reviews(pulls[0], comments=[("new.py", 3, once)] * 5 + [("new.py", 1, "Why?")] * 100)
+    for pull in pulls[:2]:
+        alice.comments_on_line(pull, "new.py", 1, wide)
+    alice.comments_on_line(pulls[1], "new.py", 2, shared)
+    owner.comments_on_line(pulls[2], "new.py", 2, shared)
+
+    def limit_after_a_page(exchange):
+        github.watchers.clear()
+        github.faults.append(Fault("GET .*/pulls/comments", status=403, reset_after=1800))
+
+    github.watchers.append(limit_after_a_page)
+    stopped = clone.acis("extract", "--since", "2020-1-1")
+    assert stopped.returncode == 1
+    assert "Read 100 comments" in stopped.stderr
+    assert "goes on from here" in stopped.stderr + stopped.stdout
+    assert "G1-eval" in stopped.stdout
+
+    github.faults.clear()
+    rows = clone.json("extract", "--since", "2020/01/01")
+    assert [(it["id"], it["pull_requests"], it["people"], it["count"]) for it in rows] == [
+        ("PR2-G2-time-time", 2, 2, 2),
+        ("PR1-G6-random-choice", 2, 1, 2),
+        ("PR1-G1-eval", 1, 1, 2),
+    ]
+    assert not clone.git("status", "--porcelain")

@@ -1,0 +1,229 @@
+"""What one comment yields: a detector that finds other instances too, or nothing."""
+
+# ruff: noqa: E501
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from core.goals.extraction.derive import derive
+from core.goals.extraction.hunk import fires
+from core.goals.extraction.shaping import shaped
+from core.rules.detect import detector
+from core.rules.rule import Origin, Rule
+from core.rules.scope import Scope
+from tests.extraction.reading import NOW, comment_on, read
+
+
+def suggest(code, reason=""):
+    return f"{reason}\n```suggestion\n{code}\n```"
+
+
+# The file, the commented line, the comment, another instance, and a near miss.
+RULES = [
+    # Both sides named
+    ("a.py", "t = time.time()", "Prefer time.monotonic() over time.time().", "f(time.time())", "time.timezone"),
+    ("a.py", "x = force_text(s)", "`force_text` -> `force_str`", "force_text(a, 'b')", "my_force_text(a)"),
+    ("a.py", "log.warn('a')", "Can you use `log.warning` rather than `log.warn`? It is deprecated.", "log.warn(a, b)", "log.warning(a)"),
+    ("a.py", "self.assertEquals(a, b)", "Use `assertEqual`, not `assertEquals`.", "self.assertEquals(1, 2)", "self.assertEqual(1, 2)"),
+    ("a.py", "if os.path.exists(p):", "Instead of `os.path.exists`, call `Path.exists`.", "os.path.exists(q)", "os.path.join(q)"),
+    ("a.py", "y = np.float(x)", "`np.float` has been deprecated in favour of `float`.", "np.float(3)", "np.float64(3)"),
+    ("a.py", "a = yaml.load(f, Loader=L)", "Use `yaml.safe_load` instead of `yaml.load`.", "yaml.load(g)", "json.load(g)"),
+    ("a.js", "const a = s.substr(1);", "`substr` is deprecated, please use `slice`", "b.c.substr(2, 3)", "b.substring(2)"),
+    ("a.ts", "} else if (isNaN(n)) {", "We use `Number.isNaN` instead of the global `isNaN`.", "isNaN(x)", "Number.isNaN(x)"),
+    ("a.tsx", "const d = moment(x);", "Please switch from `moment` to `dayjs`, we are dropping it everywhere.", "moment()", "momentum()"),
+    ("a.ts", "const r = await fetch(url, {", "Always go through `apiClient.get` rather than raw `fetch`.", "fetch('/a')", "store.fetch('/a')"),
+    ("a.go", "\tb, err := ioutil.ReadFile(p)", "ioutil.ReadFile is deprecated. Use os.ReadFile.", "x, _ := ioutil.ReadFile(q)", "os.ReadFile(q)"),
+    ("a.go", '\tlog.Printf("a")', "Replace `log.Printf` with `klog.Infof`.", 'log.Printf("%d", 1)', 'klog.Infof("a")'),
+    ("a_test.go", "\tdefer srv.Close()", "Use `t.Cleanup` instead of `defer`", "defer f.Close()", "deferred := 1"),
+    ("A.java", "List<A> a = new Vector<>();", "Use `ArrayList` instead of `Vector`.", "b = new Vector<B>(3);", "b = new VectorClock();"),
+    ("A.java", "a = Lists.newArrayList();", "We prefer `new ArrayList<>()` to Guava. Don't use `Lists.newArrayList`.", "b = Lists.newArrayList(c);", "b = new ArrayList<>();"),
+    ("A.java", "@Before", "Use `@BeforeEach` instead of `@Before`.", "@Before void a() {}", "@BeforeEach void a() {}"),
+    ("a.kt", "val a = listOf(b).sumBy { it }", "`sumBy` is deprecated; use `sumOf`.", "c.sumBy { 1 }", "c.sumOf { 1 }"),
+    ("a.rb", "user.update_attributes(a: 1)", "Use `update` instead of `update_attributes`.", "b.update_attributes c", "b.update(c)"),
+    ("a.rs", "let a = std::env::var(k);", "Don't call `std::env::var`, use `config::get`.", 'let b = std::env::var("A");', "let b = var(k);"),
+    ("a.c", "  sprintf(b, f, n);", "Use snprintf() instead of sprintf().", "void f() { sprintf(a, b); }", "void f() { snprintf(a, 1, b); }"),
+    ("a.cs", "var a = DateTime.Now;", "Use `DateTime.UtcNow` instead of `DateTime.Now`.", "b = DateTime.Now.Year;", "b = DateTime.UtcNow;"),
+    ("a.php", "$n = sizeof($a);", "Please use `count()` instead of `sizeof()`", "<?php sizeof($b);", "<?php count($b);"),
+    ("a.swift", 'NSLog("a")', "Use `logger.info` instead of `NSLog`.", "NSLog(b, c)", "log(b)"),
+    ("a.vue", "const a = Math.random()", "Don't use `Math.random()`.", "f(Math.random())", "Math.round(a)"),
+    ("a.py", "v = list(rows)[0]", "Use `first(rows)` instead of `list(rows)[0]`", "list(a.b)[0]", "list(a)[1]"),
+    # A ban
+    ("a.c", "  goto out;", "We don't use `goto`", "goto end;", "goto_end();"),
+    ("a.py", "x = eval(s)", "Never use eval, it's dangerous.", "eval(a, b)", "model.eval()"),
+    ("a.py", "sys.exit(1)", "Library code shouldn't call `sys.exit`.", "sys.exit()", "sys.exc_info()"),
+    ("a.js", "alert('a');", "No `alert()` please", "alert(b)", "show.alert(b)"),
+    ("a.ts", "const a = process.env.A;", "Avoid `process.env` outside config.", "f(process.env.B)", "process.exit()"),
+    ("a.js", "Object.values(a);", "We can't use `Object.values`, it's not supported in IE11.", "Object.values(b)", "Object.keys(b)"),
+    ("A.java", "Thread.sleep(5);", "Please do not use Thread.sleep in tests", "Thread.sleep(n * 2);", "Thread.yield();"),
+    ("a.rs", "todo!()", "`todo!` is not allowed on main.", 'fn a() { todo!("b") }', "fn a() { todo(); }"),
+    # Only the replacement
+    ("a.py", "at = time.time()", "Please use `clock.now()` instead", "f(time.time())", "clock.now()"),
+    ("a.ts", "const at = new Date();", "Use `clock.now()` instead.", "f(new Date())", "new DateRange()"),
+    ("a.py", "at = datetime.now()", "Use `timezone.now()`.", "f(datetime.now())", "timezone.now()"),
+    ("a.go", '\tp := path.Join(a, b)', "This should be `filepath.Join`.", "q := path.Join(c)", "q := filepath.Join(c)"),
+    ("a.py", "print(a)", "Use `log.debug` here.", "print(1, 2)", "pprint(1)"),
+    # A suggestion
+    ("a.py", "    n = rows.iteritems()", suggest("    n = rows.items()", "For consistency:"), "a.b.iteritems()", "a.items()"),
+    ("a.js", "const a = parseFloat(b);", suggest("const a = Number.parseFloat(b);", "We prefer this"), "parseFloat(c)", "Number.parseFloat(c)"),
+    ("a.py", "r = json.dumps(a)", suggest("r = json.dumps(a, sort_keys=True)", "Always sort keys."), "json.dumps(b.c)", "json.dumps(b, sort_keys=True)"),
+    ("a.py", "if a == None:", suggest("if a is None:"), "b != None", "b is None"),
+    ("a.js", "if (a.indexOf(b) > -1) {", suggest("if (a.includes(b)) {"), "c.indexOf(1) !== -1", "n = c.indexOf(1)"),
+    ("a.js", "var a = 1;", suggest("const a = 1;"), "var b;", "let variance;"),
+    # A fix that spreads
+    ("a.py", "open(a, encoding='utf8')", "`utf-8` here, same for the others", "b.decode('utf8')", "b.decode('utf-8')"),
+]  # fmt: skip
+
+LOOK_ALIKES = [
+    ("a.py", "n = min(a, b)", "Use `max` instead of `min`."),
+    ("a.js", "const n = Math.floor(a);", "Should be `Math.ceil` instead of `Math.floor`."),
+    ("a.py", "log.info('a')", "Use `log.warning` instead of `log.info` here."),
+    ("a.py", "rows.append(more)", "Use `extend` instead of `append`."),
+    ("a.js", "a = getFirstItem(b);", "Use `getLastItem` instead of `getFirstItem`."),
+    ("a.py", "total = price * count", "Use `quantity` instead of `count`."),
+    ("a.py", "def load_all(a):", "Use `fetch_all` instead of `load_all`, for consistency."),
+    ("a.js", "const tmp = load();\ntmp.run();", "Rename `tmp` to `job`, same for the others."),
+    ("a.py", "u = load_user(id)", "Could we use `load_member` instead of `load_user`?"),
+    ("a.py", "u = load_user(id)", "In this case use `load_member` instead of `load_user`."),
+    ("a.py", "u = self.load(id)", "Use `self.cached` instead of `self.load(id)`."),
+    ("a.py", "u = load_user(id)", "Cache this to avoid `load_user` being called twice."),
+    ("a.py", "u = load_user(id)", "Don't call `load_user` twice."),
+    ("a.py", "u = load_user(id)", "Avoid calling `load_user()` in the loop."),
+    ("a.py", "u = load_user(id)", "Don't call `load_user` before the lock is held."),
+    ("a.py", "u = load_user(id)", "We never call `load_user` with an empty ID, so drop the check."),
+    ("a.py", "u = load_user(id)", "If you don't use `load_user`, the cache stays cold."),
+    ("a.py", "x = random.choice(a)", "Why use `random.choice` instead of `secrets.choice`?"),
+    ("a.py", "x = random.choice(a)", "I used `random.choice` instead of `secrets.choice` for speed."),
+    ("a.py", "x = random.choice(a)", "Using `random.choice` rather than `secrets.choice` is fine."),
+    ("a.py", "x = random.choice(a)", "No need to use `secrets.choice` instead of `random.choice`."),
+    ("a.py", "x = random.choice(a)", "We can't use `secrets.choice` instead of `random.choice` yet."),
+    ("a.py", "x = random.choice(a)", "> Use `secrets.choice` instead of `random.choice`\nDone."),
+    ("a.py", "x = random.choice(a)", "```\nUse `secrets.choice` instead of `random.choice`\n```"),
+    ("a.py", "x = secrets.choice(a)", "Use `secrets.choice` instead of `random.choice`."),
+    ("a.py", "# random.choice(a)", "Use `secrets.choice` instead of `random.choice`."),
+    ("a.py", "s = 'random.choice(a)'", "Use `secrets.choice` instead of `random.choice`."),
+    ("a.md", "Call `random.choice(a)`.", "Use `secrets.choice` instead of `random.choice`."),
+    ("a.py", "except Exception:", "What happens if this raises?"),
+    ("a.py", "print(a)", "This doesn't print the total."),
+    ("a.js", "console.log(a);", "Should this go to stderr when it's not a terminal?"),
+    ("a.ts", "function f(a: any) {", "Is there any reason not to export this?"),
+    ("a.js", "if (a == b) {", "I think `a === c` is what you meant."),
+    ("a.rs", "let a = b.unwrap();", "What does `expect` do with the buffer?"),
+    ("a.py", "if a < b:", suggest("if a <= b:", "It is always inclusive.")),
+    ("a.py", "f(a)", suggest("f(b)")),
+    ("a.py", "x = load(a)", suggest("x = reload(a)")),
+    ("a.py", "msg = 'Helo'", suggest("msg = 'Hello'", "Typo")),
+    ("a.py", "msg = 'no user'", suggest("msg = 'No user.'", "For consistency")),
+    ("a.py", "save(order)", suggest("save(invoice)", "For consistency")),
+    ("a.js", "const a = b.c;", suggest("const a = b.d;", "For consistency")),
+    ("a.js", "var a = 1;", suggest("const limit = read(config.size, fallback) * scale;")),
+    ("a.py", "x = json.dumps(a)", "Use `order.total` here."),
+    ("a.py", "x = os.getcwd()", ""),
+]  # fmt: skip
+
+
+@pytest.mark.parametrize(("path", "line", "body", "other", "near_miss"), RULES)
+def test_a_rule(path, line, body, other, near_miss):
+    draft = read(path, line, body)
+    assert draft
+    assert fires(draft.detection, path, other)
+    assert not fires(draft.detection, path, near_miss)
+
+
+@pytest.mark.parametrize(("path", "line", "body"), LOOK_ALIKES)
+def test_a_look_alike(path, line, body):
+    assert read(path, line, body) is None
+
+
+@pytest.mark.parametrize(
+    ("path", "line", "body", "rewrite", "imports"),
+    [
+        ("a.py", "random.choice(a)", "Use `secrets.choice` instead of `random.choice`", "secrets.choice($$$ARGS)", ("import secrets",)),
+        ("a.ts", "Math.random()", "Don't use `Math.random()`, use `secureRandom()`", "secureRandom($$$ARGS)", ()),
+        ("a.ts", "Math.random()", "Never use `Math.random`. Use `dice` from `@app/rand`.", "dice($$$ARGS)", ("import { dice } from '@app/rand';",)),
+        ("a.py", "a(1)", "`a()` is deprecated, replace it with `b()` (`from lib import b`)", "b($$$ARGS)", ("from lib import b",)),
+        ("a.py", "d.iteritems()", "Use `items()` instead of `iteritems()`", "$OBJECT.items($$$ARGS)", ()),
+        ("a.py", "datetime.datetime.utcnow()", "Use `datetime.now(timezone.utc)`, not `datetime.utcnow()`", "datetime.datetime.now(timezone.utc)", ("from datetime import timezone",)),
+        ("a.go", "x := path.Join(a)", "Use `filepath.Join` instead of `path.Join`", "filepath.Join($$$ARGS)", ('import "path/filepath"',)),
+        ("a.py", "os.system(a)", "Use `subprocess.run` instead of `os.system`", None, ()),
+        ("a.py", "os.listdir(a)", "Use `pathlib` instead of `os.listdir`", None, ()),
+        ("a.py", "time.sleep(1)", "Use `pause(1000)` instead of `time.sleep(1)`", None, ()),
+        ("a.js", "a.indexOf(b) > -1", "Use `includes` instead of `indexOf`", None, ()),
+    ],
+)  # fmt: skip
+def test_the_rewrite_is_given_only_where_it_is_exact(path, line, body, rewrite, imports):
+    draft = read(path, line, body)
+    assert (draft.rewrite, draft.imports) == (rewrite, imports)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "\ufeffUSE `secrets.choice` INSTEAD OF `random.choice`\r\n\r\n",
+        "**Use** ``secrets.choice`` instead of ``random.choice``",
+        "Use [`secrets.choice`](https://example.com/a.b) instead of `random.choice(items)`.",
+        "Don’t use random.choice() — use secrets.choice()",
+        "Use `secrets.choice`  instead\nof `random.choice`",
+        "> Is this OK?\nNo: use `secrets.choice` instead of `random.choice`.",
+        "Please use 'secrets.choice' instead of \"random.choice\"",
+    ],
+)
+def test_spelling_makes_no_difference(body):
+    draft = read("a.py", "x = random.choice(items)\r", body)
+    assert (draft.detection.pattern, draft.rewrite) == (
+        "random.choice($$$ARGS)",
+        "secrets.choice($$$ARGS)",
+    )
+
+
+@pytest.mark.parametrize(
+    ("path", "words", "counted", "spared"),
+    [
+        ("shop/a.py", "", "tests/b.py", "shop/b.js"),
+        ("tests/a.py", " in tests", "shop/b_test.py", "shop/b.py"),
+        ("shop/a.py", " in production code", "lib/b.py", "tests/b.py"),
+        ("shop/handlers/a.py", " in handlers", "shop/handlers/b.py", "shop/b.py"),
+        ("shop/api/a.py", " under `shop/api/`", "shop/api/v2/b.py", "shop/b.py"),
+        ("shop/api/a.py", " in this package", "shop/api/b.py", "shop/b.py"),
+    ],
+)
+def test_a_goal_is_scoped_as_its_comment_is(path, words, counted, spared):
+    comment = comment_on(path, "time.sleep(1)", f"Never use `time.sleep`{words}.")
+    goal = shaped(derive(comment), comment, 1, 1, NOW)
+    scope = Scope(Rule(goal.id, goal.detection, Origin("", ""), goal.target.allowed_exceptions))
+    assert counted in scope
+    assert spared not in scope
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("`random.choice` is insecure, use `secrets.choice`.", ("security", "high", 1)),
+        ("Use `secrets.choice` instead of `random.choice`.", ("security", "high", 1)),
+        ("nit: avoid `random.choice`, it is slow.", ("performance", "low", 2)),
+        ("Use `pick` instead of `random.choice`.", ("maintainability", "medium", 1)),
+    ],
+)
+def test_lens_severity_and_tier(body, expected):
+    comment = comment_on("a.py", "random.choice(a)", body)
+    goal = shaped(derive(comment), comment, 55, 3, NOW)
+    assert goal.id == "PR55-G3-random-choice"
+    assert (goal.source.lens, goal.source.severity, goal.complexity.tier) == expected
+
+
+PIECES = ["use ", "`", "`a.b`", "`f(`", " instead of ", "never ", "\n", "```suggestion\n", "é", "(", ")", "$A", "\\", "f(x)", "\x00", "> ", " everywhere"]  # fmt: skip
+TEXT = st.lists(st.sampled_from(PIECES), max_size=12).map("".join)
+
+
+@given(st.sampled_from(["a.py", "a.go", "a.rb", "Makefile", ""]), TEXT, TEXT, st.booleans())
+def test_any_comment_gives_a_valid_detector_or_nothing(path, code, body, insisting):
+    draft = derive(comment_on(path, code, body), insisting)
+    assert draft is None or detector(draft.detection)
+
+
+@pytest.mark.timeout(20)
+@pytest.mark.parametrize(
+    "piece", ["a.", "`", "use `a` ", "(", "'", '"\\', " ", "a", "<!--", "avoid the "]
+)
+def test_a_huge_comment_or_line_is_read_quickly(piece):
+    assert read("a.py", "\n".join([piece * 5000] * 100), "Never use `b.c` " + piece * 60000) is None
