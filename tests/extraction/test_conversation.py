@@ -1,5 +1,7 @@
 """Review comments becoming goals on a pull request."""
 
+# ruff: noqa: E501
+
 import pytest
 
 from bot.playground.people import Person
