@@ -64,8 +64,8 @@ def with_files(standing: Standing, files: Sequence[ActionFile], by: By | None) -
             passed = passed[passed.index(file.status) + 1 :]
         actions[id] = replace(action, title=file.title, seen=file.status, passed=passed)
     standing = standing.with_life(actions=tuple(actions.values()))
-    for file in moved if by else ():
-        standing = with_status(standing, file.id, file.status, by)  # type: ignore[arg-type]
+    for file in moved:
+        standing = with_status(standing, file.id, file.status, by) if by else standing
     settled = {file.id for file in moved}
     actions_now = (
         replace(it, passed=()) if it.id in settled else it for it in standing.life.actions

@@ -10,12 +10,12 @@ from datetime import datetime
 from msgspec.structs import replace
 
 from core.commands import COMMANDS, Request
-from core.decisions.dossier import Approval, Standing
-from core.decisions.reading import find_record, state_named
+from core.decisions.dossier import DECIDED, Approval, Standing
+from core.decisions.reading import find_record
 from core.decisions.record import State
 from core.decisions.roles import holders_text, holds, is_author, required_roles
 from core.decisions.scoring import Role, shown
-from core.decisions.states import By, move
+from core.decisions.states import By, move, state_in
 from core.decisions.validation import validate
 from core.errors import Refusal
 from core.facts import Access
@@ -133,7 +133,7 @@ def granted(snapshot: Snapshot, standing: Standing, approval: Approval, by: By) 
 
 def commit_named(standing: Standing, request: Request) -> str | None:
     words = request.words if request.command == "approve" else ()
-    hashes = (word for word in words if is_commit(word) and not _means(standing, word))
+    hashes = (word for word in words if is_commit(word) and not answers_to(standing, word))
     return next(hashes, "").lower() or None
 
 
@@ -192,11 +192,14 @@ def _approves(snapshot: Snapshot, standing: Standing, request: Request, claim: A
     named = commit_named(standing, request)
     if request.command == "approve":
         ids = [word for word in request.words if word.lower() != named]
-        meant = not ids or any(_means(standing, word) for word in ids)
+        meant = not ids or any(answers_to(standing, word) for word in ids)
     elif request.command == "state":
-        words = [word for word in request.words if word != "--force"]
-        word = next((word for word in words if not _means(standing, word)), "")
-        meant = _forces(request) or state_named(word, snapshot.config) is State.APPROVED
+        try:
+            name, to, _ = state_in(snapshot, COMMANDS["state"].parse(request.words)["words"])
+        except Refusal:
+            return False
+        meant = to in (DECIDED if _forces(request) else [State.APPROVED])
+        meant &= not name or answers_to(standing, name)
     else:
         return False
     if _forces(request):
@@ -211,7 +214,7 @@ def _forces(request: Request) -> bool:
     return request.command == "state" and "--force" in request.words
 
 
-def _means(standing: Standing, word: str) -> bool:
+def answers_to(standing: Standing, word: str) -> bool:
     try:
         return bool(find_record([standing.record], word))
     except Refusal:

@@ -1,6 +1,7 @@
 """What the ledger holds about a decision: a row in the registry, its history and its ratings."""
 
 from datetime import datetime
+from functools import lru_cache
 from typing import Literal
 from urllib.parse import quote
 
@@ -11,6 +12,7 @@ from core.config import Config
 from core.decisions.reading.ids import key_of
 from core.decisions.record import Record, State
 from core.decisions.scoring import Rating, Tally, tally
+from core.ledger import decode
 from core.plan import Job, Plan
 from core.snapshot import Snapshot
 
@@ -168,7 +170,13 @@ class Standing(Struct, frozen=True, kw_only=True):
 
 
 def registry(snapshot: Snapshot) -> Registry:
-    return snapshot.ledger.load(REGISTRY, Registry) or Registry(())
+    content = snapshot.ledger.tree.read(REGISTRY)
+    return Registry(()) if content is None else _decoded(content)
+
+
+@lru_cache(4)
+def _decoded(content: bytes) -> Registry:
+    return decode(REGISTRY, content, Registry)
 
 
 def new_entry(record: Record, since: datetime) -> Entry:
@@ -228,10 +236,11 @@ def store(
         writes += [ledger.save(_path(kind, key), value) for kind, value in files.items()]
         kept |= {_path(kind, key) for kind in files}
     ordered = sorted(rows.values(), key=lambda entry: (entry.pull or 0, entry.key))
+    updated = Registry(tuple(ordered), known.adopted or adopted)
     return Plan(
         *(deletion for deletion in deletions if deletion and deletion.path not in kept),
         *writes,
-        ledger.save(REGISTRY, Registry(tuple(ordered), known.adopted or adopted)),
+        ledger.save(REGISTRY, updated) if updated != known else None,
         *(Job("thread", str(number)) for number in _concerned(before, rows)),
     )
 

@@ -1,17 +1,45 @@
-"""The transitions that happen by themselves, and whom a transition concerns."""
+"""Making transitions: those asked for, those that happen by themselves, and whom they concern."""
 
 from collections.abc import Sequence
 
-from core.decisions.approval import by_review, doubt, failures, granted, obstacles
+from core.decisions.approval import (
+    by_review,
+    doubt,
+    failures,
+    granted,
+    objections,
+    obstacles,
+    typed,
+)
 from core.decisions.consultations import consultation_files, consultations
 from core.decisions.dossier import Standing, store
 from core.decisions.record import State
 from core.decisions.roles import configured, is_author, named_holders, people, required_roles
 from core.decisions.scoring import Role
-from core.decisions.states import By, move
+from core.decisions.states import By, move, next_states
+from core.errors import Refusal
 from core.plan import AskReview, Notify, Plan
 from core.snapshot import Snapshot
 from core.text import Text, mention, say
+
+
+def transition(snapshot: Snapshot, standing: Standing, to: State, by: By, reason: str) -> Standing:
+    """A transition that the table allows, or a Refusal. An approval takes more: see `approved`."""
+    resumes, allowed = standing.state is State.STUCK, next_states(standing)
+    about = {"id": standing.record.id, "state": standing.state, "to": to}
+    if to not in allowed or (to is State.APPROVED and not resumes):
+        raise Refusal(say("decisions.illegal", allowed=allowed, **about))
+    if to is State.REJECTED and not reason:
+        command = typed(snapshot, standing, "state", "rejected REASON")
+        raise Refusal(say("decisions.needs_reason", command=command))
+    missing = []
+    if to is State.CONSULT and not resumes:
+        missing = [say("decisions.needs_repair", finding=it) for it in failures(snapshot, standing)]
+    if to is State.REVISED and not resumes and not ratings_are_in(snapshot, standing):
+        missing = objections(snapshot, standing) or [say("decisions.needs_answers")]
+    if missing:
+        raise Refusal(say("decisions.not_yet", obstacles=missing[:5], **about))
+    return move(standing, to, by, reason)
 
 
 def advanced(snapshot: Snapshot, standing: Standing, by: By) -> Standing:

@@ -23,7 +23,7 @@ from core.decisions.dossier import (
 from core.decisions.progress import advanced, conclude
 from core.decisions.reading import changed_records, paired, read_record
 from core.decisions.record import Record, State
-from core.decisions.states import UNDECIDED, By, move
+from core.decisions.states import UNDECIDED, By, move, passed_through
 from core.facts import Access
 from core.plan import Plan
 from core.snapshot import Snapshot
@@ -51,6 +51,11 @@ def proposed(snapshot: Snapshot) -> list[Standing]:
         if not row and (history or (not merged and after and _on_main(snapshot, after))):
             continue
         main = _merged_standing(snapshot, on_main, before) if before else None
+        # A status that only catches up with the ledger is a publication. Once merged, any other
+        # change of status that was not followed here is for the index to record.
+        restates = not row and main and before and after and before.digest == after.digest
+        if restates and main and (merged or passed_through(main, record.state)):
+            continue
         standing = _in_pull(snapshot, row, main, before, after, by)
         found.append(advanced(snapshot, standing, by) if pull and tracked(standing) else standing)
     main_ones = [each for each in found if each.need == "ratings"]
@@ -61,7 +66,7 @@ def proposed(snapshot: Snapshot) -> list[Standing]:
 def tracked(standing: Standing) -> bool:
     """A mere edit of an undecided record is left alone until someone gives a command for it."""
     before = standing.before
-    claims = not before or claim_of(before) != claim_of(standing.record)
+    claims = not before or before.id != standing.record.id
     return bool(standing.need or claims or standing.entry.key)
 
 
@@ -230,7 +235,7 @@ def _landed(
     )
     state = record.state if restated and not behind else standing.state
     unapproved = ours.need and not (approval and approval.timestamp <= by.at)
-    if state != standing.state or not believed:
+    if state != standing.state or ours.removed or not believed:
         why = say("decisions.why_merged", number=number, unapproved=unapproved)
         standing = move(standing, state, by, why)
     return standing.with_life(seen_after=len(standing.history)) if restated else standing

@@ -91,7 +91,7 @@ class Tally(Struct, frozen=True):
 
     @property
     def disputes(self) -> dict[str, list[Opinion]]:
-        """The two furthest apart, on each dimension in dispute and on `overall` across bands."""
+        """The two furthest apart, on each dimension in dispute and across bands."""
         found = {}
         for name in self.dimensions:
             rated = [each for each in self.opinions if name in each.marks]
@@ -101,7 +101,7 @@ class Tally(Struct, frozen=True):
         whole = [each for each in self.opinions if len(each.marks) == len(WEIGHTS)]
         whole.sort(key=lambda each: each.score or 0)
         if len({band_of(each.score or Fraction()) for each in whole}) > 1:
-            found["overall"] = [whole[0], whole[-1]]
+            found["the verdict"] = [whole[0], whole[-1]]
         return found
 
     def unrated(self, role: Role) -> list[str]:

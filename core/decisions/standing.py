@@ -18,17 +18,12 @@ from core.decisions.dossier import (
 from core.decisions.progress import conclude
 from core.decisions.reading import Records, find_record, paired, read_records, resolve
 from core.decisions.record import Record, State
-from core.decisions.states import UNDECIDED, By, move, next_states
+from core.decisions.states import UNDECIDED, By, move, next_states, passed_through
 from core.plan import Job, Plan
 from core.snapshot import Snapshot, in_turn
 from core.text import say
 
 ARCHIVE_AFTER = timedelta(days=30)
-# An ordinary record has fewer words than there are states.
-_ALSO_WRITTEN_FOR = {
-    State.PROPOSED: (State.CONSULT, State.REVISED),
-    State.APPROVED: (State.IN_PROGRESS, State.COMPLETED),
-}
 
 
 class Survey(Struct, frozen=True):
@@ -144,9 +139,7 @@ def _followed(standing: Standing, by: By) -> Standing:
         standing = move(standing, State.REVISED if unmerged else standing.state, by, why)
     if record.state == row.seen:
         return standing
-    written_for = (record.state, *_ALSO_WRITTEN_FOR.get(record.state or State.DRAFT, ()))
-    since = list(enumerate(standing.history, 1))[standing.life.seen_after :]
-    published = next((count for count, step in since if step.to_state in written_for), None)
+    published = passed_through(standing, record.state)
     if published is None and record.state != standing.state:
         unapproved = standing.phase in UNDECIDED and record.state is State.APPROVED
         standing = move(standing, record.state, by, say("decisions.why_file", alone=unapproved))

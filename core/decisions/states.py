@@ -7,8 +7,11 @@ from msgspec.structs import replace
 
 from core.commands import Request
 from core.decisions.dossier import Standing, Transition, Trigger
+from core.decisions.reading import state_named
 from core.decisions.record import State
-from core.text import Text
+from core.errors import Invalid, nearest
+from core.snapshot import Snapshot
+from core.text import Text, say
 
 UNDECIDED = (None, State.DRAFT, State.PROPOSED, State.CONSULT, State.REVISED)
 _SETBACKS = (State.STUCK, State.REJECTED)
@@ -24,6 +27,11 @@ _NEXT: dict[State | None, tuple[State, ...]] = {
     State.COMPLETED: (State.ARCHIVED, *_ENDINGS),
     State.REJECTED: (State.ARCHIVED,),
     State.DEPRECATED: (State.SUPERSEDED,),
+}
+# An ordinary record has fewer words than there are states.
+_ALSO_WRITTEN_FOR: dict[State | None, tuple[State, ...]] = {
+    State.PROPOSED: (State.CONSULT, State.REVISED),
+    State.APPROVED: (State.IN_PROGRESS, State.COMPLETED),
 }
 
 
@@ -84,3 +92,28 @@ def last_step(standing: Standing) -> Transition | None:
         elif step.from_state != step.to_state and not (follows and stack):
             stack.append(step)
     return stack[-1] if stack else None
+
+
+def passed_through(standing: Standing, status: State | None) -> int | None:
+    """How much of the history a file with this status catches up with. If any, the status is the
+    bot's own publication and no new transition."""
+    states = (status, *_ALSO_WRITTEN_FOR.get(status, ()))
+    since = list(enumerate(standing.history, 1))[standing.life.seen_after :]
+    moves = ((count, step) for count, step in since if step.from_state != step.to_state)
+    return next((count for count, step in moves if step.to_state in states), None)
+
+
+def state_in(
+    snapshot: Snapshot, words: tuple[str, ...]
+) -> tuple[str | None, State, tuple[str, ...]]:
+    """The ID if there is one, the state, which may be two words, and the words after it."""
+    for start, end in ((0, 1), (0, 2), (1, 2), (1, 3)):
+        spelt = " ".join(words[start:end])
+        to = None if any(map(str.isdigit, spelt)) else state_named(spelt, snapshot.config)
+        if to and (start or snapshot.pull or end == len(words)):
+            return words[0] if start else None, to, words[end:]
+    has_id = len(words) > 1 and (not snapshot.pull or any(map(str.isdigit, words[0])))
+    word, states = words[has_id], [state.lower() for state in State]
+    raise Invalid(
+        say("decisions.no_state", word=word[:50], meant=nearest(word, states), all=states)
+    )

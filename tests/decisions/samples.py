@@ -6,7 +6,8 @@ FIRST = "docs/adr/0001-use-postgres.md"
 
 
 def adr(number=2, title="Queue email", status="Proposed", text="We send email from a queue."):
-    return f"# {number}. {title}\n\nDate: 2026-03-02\n\n## Status\n\n{status}\n\n## Decision\n\n{text}\n"
+    head = f"# {number}. {title}\n\nDate: 2026-03-02"
+    return f"{head}\n\n## Status\n\n{status}\n\n## Decision\n\n{text}\n"
 
 
 POSTGRES = adr(1, "Use Postgres", "Accepted", "Orders live in Postgres.")

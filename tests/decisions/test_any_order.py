@@ -18,11 +18,12 @@ COMMANDS = [
     "/acis state approved",
     "/acis state rejected no",
 ]
+WHO = st.sampled_from(["alice", "alice", "alice", "bob"])
 ACTS = st.one_of(
-    st.tuples(st.just("comments"), st.sampled_from(COMMANDS), st.sampled_from(["alice"] * 3 + ["bob"])),
+    st.tuples(st.just("comments"), st.sampled_from(COMMANDS), WHO),
     st.tuples(st.just("pushes"), st.sampled_from("AB"), st.sampled_from(["Proposed", "Accepted"])),
     st.tuples(st.just("labels"), st.sampled_from(["approved", "inprogress"]), st.just("alice")),
-)  # fmt: skip
+)
 BATCHES = st.lists(
     st.tuples(st.sampled_from(["", "lost", "doubled", "reversed"]), st.lists(ACTS, max_size=3)),
     min_size=3,

@@ -161,7 +161,7 @@ def test_a_label_from_someone_with_only_triage(repo, alice, bob, carol):
 
 def test_the_person_who_had_a_bot_open_it(repo, alice, bob):
     repo.grant("helper[bot]", "write")
-    pull = Person("helper[bot]").opens_pull(repo, {PATH: adr()})
+    pull = Person("helper[bot]").opens_pull(repo, {PATH: adr()}, branch="queue")
     bob.assigns(pull, "bob")
     says(alice, pull, "/rate all=9")
     assert "you are an author" in says(bob, pull, "/approve")

@@ -29,7 +29,7 @@ def test_list(checkout):
 
 
 def test_rate_approve_and_show(checkout):
-    checkout.acis("rate", "2", *"9 9 9 8 10 9 9 10 10 10".split(), "--as", "Oracle")
+    checkout.acis("rate", "2", *"9998", "10", *"99", "10", "10", "10", "--as", "Oracle")
     checkout.acis("rate", "2", "all=8", "--as", "designer", "--blocker", "No rollback")
     refused = checkout.acis("approve", "2")
     assert refused.returncode == 1

@@ -29,7 +29,7 @@ def test_named_roles_are_asked_and_both_must_rate(new_repo, owner, alice, bob, c
     says(alice, pull, "/rate all=9")
     assert "A Designer" in says(alice, pull, "/approve")
     assert pull.labels == ["decision:consult"]
-    assert "as Designer" in says(carol, pull, "/rate all=9 risk=7")
+    assert "as Designer" in says(carol, pull, "/rate all=10 risk=7")
     assert "**Status**: answered" in repo.file(page, "acis/ledger")
     assert pull.labels == ["decision:revised"]
     assert "weakest: RiskAssessment (8.3)" in pull.summary
@@ -71,7 +71,7 @@ def test_raters_who_disagree_are_mentioned_once(repo, owner, alice, bob):
     pull = bob.opens_pull(repo, {PATH: adr()})
     says(alice, pull, "/rate all=10")
     owner.comments(pull, "/rate all=10 risk=5")
-    assert pull.replies()[1].startswith("@alice @owner: the ratings of 0002 are far apart on Risk")
+    assert pull.replies()[1].startswith("@alice @owner: you disagree about 0002, on Risk")
     assert "Rated" in says(owner, pull, "/rate risk=4")
     assert "The raters disagree on RiskAssessment" in pull.summary
     assert len(ratings(repo, pull=pull)) == 3
@@ -122,4 +122,4 @@ def test_a_rating_takes_ten_requests_at_most(repo, github, alice, bob):
     repo.settle()
     before = len(github.requests)
     says(alice, pull, "/rate all=9")
-    assert len([it for it in github.requests[before:] if it.caller != "alice"]) <= 10
+    assert len([it for it in github.requests[before:] if it[0] != "alice"]) <= 10

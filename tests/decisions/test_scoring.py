@@ -89,7 +89,7 @@ def test_bands(mark, band):
     [
         ("all=10 doc=7", []),
         ("all=10 doc=6", ["Documentation"]),
-        ("all=8", ["overall"]),
+        ("all=8", ["the verdict"]),
         ("risk=7", []),
     ],
 )

@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from core.commands import Request
+from core.decisions.approval import answers_to
 from core.decisions.dossier import Standing, scored
 from core.decisions.progress import advanced, conclude
 from core.decisions.pulls import proposed
@@ -39,7 +40,7 @@ def in_pull(snapshot: Snapshot, name: str | None) -> Standing | None:
     standings = proposed(snapshot) if snapshot.pull else []
     if not name:
         return next((standing for standing in standings if standing.alone), None)
-    named = [standing for standing in standings if _answers_to(standing, name)]
+    named = [standing for standing in standings if answers_to(standing, name)]
     record = find_record([standing.record for standing in named], name) if named else None
     return next((standing for standing in named if standing.record is record), None)
 
@@ -69,10 +70,3 @@ def brief(standing: Standing) -> dict[str, object]:
         "date": record.date,
         "score": standing.score,
     }
-
-
-def _answers_to(standing: Standing, name: str) -> bool:
-    try:
-        return bool(find_record([standing.record], name))
-    except Refusal:
-        return False

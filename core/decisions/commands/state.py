@@ -3,17 +3,16 @@
 from click import Argument, Option
 
 from core.commands import Request, command
-from core.decisions.approval import approved, failures, is_commit, objections, typed, vouched
+from core.decisions.approval import approved, is_commit, typed, vouched
 from core.decisions.commands.common import by_listed_bot, finish, in_pull, settled, subject
 from core.decisions.dossier import DECIDED, Standing
-from core.decisions.progress import ratings_are_in
+from core.decisions.progress import transition
 from core.decisions.pulls import proposed
-from core.decisions.reading import state_named
 from core.decisions.record import State
 from core.decisions.report import next_steps
 from core.decisions.roles import is_author
-from core.decisions.states import UNDECIDED, By, last_step, move, next_states
-from core.errors import Invalid, Refusal, nearest
+from core.decisions.states import UNDECIDED, By, last_step, move, state_in
+from core.errors import Refusal
 from core.facts import Access
 from core.plan import Plan
 from core.snapshot import Snapshot
@@ -21,25 +20,6 @@ from core.text import joined, say
 
 ID = Argument(["name"], required=False, metavar="[ID]")
 REASON = Option(["--reason"], default="", help="Why, for the history.")
-
-
-def transition(snapshot: Snapshot, standing: Standing, to: State, by: By, reason: str) -> Standing:
-    """A transition that the table allows, or a Refusal. An approval takes more: see `approved`."""
-    resumes, allowed = standing.state is State.STUCK, next_states(standing)
-    about = {"id": standing.record.id, "state": standing.state, "to": to}
-    if to not in allowed or (to is State.APPROVED and not resumes):
-        raise Refusal(say("decisions.illegal", allowed=allowed, **about))
-    if to is State.REJECTED and not reason:
-        command = typed(snapshot, standing, "state", "rejected REASON")
-        raise Refusal(say("decisions.needs_reason", command=command))
-    missing = []
-    if to is State.CONSULT and not resumes:
-        missing = [say("decisions.needs_repair", finding=it) for it in failures(snapshot, standing)]
-    if to is State.REVISED and not resumes and not ratings_are_in(snapshot, standing):
-        missing = objections(snapshot, standing) or [say("decisions.needs_answers")]
-    if missing:
-        raise Refusal(say("decisions.not_yet", obstacles=missing[:5], **about))
-    return move(standing, to, by, reason)
 
 
 @command(
@@ -78,7 +58,7 @@ def state(
     snapshot: Snapshot, request: Request, words: tuple[str, ...], reason: str, force: bool
 ) -> Plan:
     """Move a decision to another state. The label `decision:<state>` does the same."""
-    name, to, rest = _state_in(snapshot, words)
+    name, to, rest = state_in(snapshot, words)
     reason = reason or " ".join(rest) or request.text.strip()[:1000]
     if force:
         return _force(snapshot, request, subject(snapshot, name), to, reason)
@@ -179,19 +159,3 @@ def _report(snapshot: Snapshot, standing: Standing) -> Plan:
 def _require_admin(snapshot: Snapshot, request: Request) -> None:
     if snapshot.facts.access(request.actor) < Access.ADMIN:
         raise Refusal(say("decisions.admins_only"))
-
-
-def _state_in(
-    snapshot: Snapshot, words: tuple[str, ...]
-) -> tuple[str | None, State, tuple[str, ...]]:
-    """The ID if there is one, the state, which may be two words, and the words after it."""
-    for start, end in ((0, 1), (0, 2), (1, 2), (1, 3)):
-        spelt = " ".join(words[start:end])
-        to = None if any(map(str.isdigit, spelt)) else state_named(spelt, snapshot.config)
-        if to and (start or snapshot.pull or end == len(words)):
-            return words[0] if start else None, to, words[end:]
-    has_id = len(words) > 1 and (not snapshot.pull or any(map(str.isdigit, words[0])))
-    word, states = words[has_id], [state.lower() for state in State]
-    raise Invalid(
-        say("decisions.no_state", word=word[:50], meant=nearest(word, states), all=states)
-    )
