@@ -57,7 +57,7 @@ def rate(
     if interactive:
         marks = _asked(snapshot, marks)
     was = standing.tally(snapshot.config)
-    own = [it for it in was.opinions if (it.role, it.actor) == (held, request.actor)]
+    own = [it for it in was.opinions if it.role is held and it.actor == request.actor]
     lifted = sum(len(opinion.blockers) for opinion in own) if not marks.blockers else 0
     if not (marks.scores or marks.blockers):
         raise Invalid(say("decisions.no_marks", names=WEIGHTS))
