@@ -6,6 +6,7 @@ own facts bear it out.
 
 import re
 from datetime import datetime
+from weakref import WeakKeyDictionary
 
 from msgspec.structs import replace
 
@@ -23,9 +24,11 @@ from core.plan import Finding
 from core.requests import requests_in
 from core.snapshot import Snapshot
 from core.text import Text, code, say
+from core.tree import Tree
 
 CHECK = "acis/decisions"
 _MARKER = "<!-- acis:records "
+_FINDINGS: WeakKeyDictionary[Tree, dict[str | None, list[Finding]]] = WeakKeyDictionary()
 
 
 def marker(standings: list[Standing]) -> Text:
@@ -41,10 +44,19 @@ def typed(snapshot: Snapshot, standing: Standing, name: str, rest: str = "") -> 
     return code(f"{start} {'' if standing.alone else id} {rest}")
 
 
+def validated(snapshot: Snapshot) -> list[Finding]:
+    """Validates once for a job, however many records ask."""
+    known = _FINDINGS.setdefault(snapshot.main, {})
+    head = snapshot.change.commit if snapshot.change else None
+    if head not in known:
+        known[head] = validate(snapshot)
+    return known[head]
+
+
 def failures(snapshot: Snapshot, standing: Standing) -> list[Finding]:
     judged = snapshot if standing.entry.pull else replace(snapshot, change=None)
     path = standing.record.path
-    return [it for it in validate(judged) if it.level == "failure" and it.path == path]
+    return [it for it in validated(judged) if it.level == "failure" and it.path == path]
 
 
 def objections(snapshot: Snapshot, standing: Standing) -> list[Text]:

@@ -73,10 +73,11 @@ def ratings_are_in(snapshot: Snapshot, standing: Standing) -> bool:
 
 def conclude(snapshot: Snapshot, *standings: Standing, adopted: bool = False) -> Plan:
     """Stores the standings, and tells those whom their new transitions concern."""
+    told = Plan(*(_announcements(snapshot, standing) for standing in standings))
     return Plan(
         store(snapshot, *standings, adopted=adopted),
         *(consultation_files(snapshot, standing) for standing in standings),
-        *(_announcements(snapshot, standing) for standing in standings),
+        *dict.fromkeys(told.effects),
     )
 
 

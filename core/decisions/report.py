@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
-from core.decisions.approval import CHECK, marker, obstacles, typed
+from core.decisions.approval import CHECK, marker, obstacles, typed, validated
 from core.decisions.dossier import Standing, claim_of, load, registry
 from core.decisions.pulls import proposed, tracked, welcome
 from core.decisions.reading import next_free_id, read_record, read_records
@@ -11,7 +11,6 @@ from core.decisions.record import State
 from core.decisions.roles import holders_text
 from core.decisions.scoring import Opinion, Role, Tally, shown
 from core.decisions.states import UNDECIDED
-from core.decisions.validation import validate
 from core.plan import Check, Finding, Labels, Plan, Section, Verdict, failed
 from core.requests import STATE_LABEL
 from core.snapshot import Snapshot
@@ -22,7 +21,7 @@ MAX_SHOWN = 10
 
 def check(snapshot: Snapshot) -> Plan:
     standings = proposed(snapshot)
-    findings = [*validate(snapshot), *_rival_claims(snapshot, standings)]
+    findings = [*validated(snapshot), *_rival_claims(snapshot, standings)]
     waiting = [standing for standing in standings if standing.need and not _passes(standing)]
     verdict: Verdict = "failure" if failed(findings) else "pending" if waiting else "success"
     title = say(
