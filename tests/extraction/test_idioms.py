@@ -26,13 +26,35 @@ def test_an_idiom_is_found_when_named_and_only_then(name):
     idiom = catalogue()[name]
     grammar = "cpp" if idiom.grammars[0] == "c" else idiom.grammars[0]
     path = f"{'tests' if idiom.tests else 'shop'}/cart.{LANGUAGES[grammar].split()[0]}"
-    detection = idiom.draft(name).detection
+    draft = read(path, idiom.bad, idiom.comment)
+    assert draft
+    detection = (draft if idiom.names else idiom.draft(name)).detection
     assert detector(detection)
     assert fires(detection, path, idiom.bad, idiom.reads_comments)
     assert not fires(detection, path, idiom.good, idiom.reads_comments)
-
-    draft = read(path, idiom.bad, idiom.comment)
-    assert draft
     assert not fires(draft.detection, path, idiom.good, idiom.reads_comments)
     assert not read(path, idiom.good, idiom.comment)
     assert [aside for aside in ASIDES if read(path, idiom.bad, aside)] == []
+
+
+CALLS = [
+    (languages, old, entry)
+    for languages, calls in data("idioms-calls").items()
+    for old, successors in calls.items()
+    for entry in successors.split()
+]
+
+
+def test_a_successor_alone_names_the_call_that_it_replaces():
+    wrong = []
+    for languages, old, entry in CALLS:
+        path = (
+            f"cart.{ {'c': 'cpp', 'js': 'js'}.get(languages) or LANGUAGES[languages].split()[0] }"
+        )
+        line = f"x = {'new ' * (old.isalpha() and old[0].isupper())}{old}(a);"
+        if old in ("send", "keyCode"):
+            line = f"x = y.{old}(a);"
+        draft = read(path, line, f"`{entry.removeprefix('=')}`?")
+        if not draft or (draft.rewrite is not None) != entry.startswith("="):
+            wrong.append((old, entry))
+    assert not wrong, str(wrong)

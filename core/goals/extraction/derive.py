@@ -62,9 +62,11 @@ def _drafts(remark: Remark) -> Iterator[Draft]:
     for ask in (ask for ask in asked if ask.old and ask not in keywords):
         yield from _named(remark, ask)
         yield from edits.quoted(hunk, ask)
+    yield from idioms.by_their_successor(remark)
     yield from edits.suggested(remark)
     # The catalogue comes before keywords, since it can tell one from the same word in a string.
     yield from idioms.by_their_name(remark, asked)
+    yield from idioms.by_what_is_named(remark, asked)
     for ask in keywords:
         yield from named(hunk, ask)
     if not any(ask.old in remark.spans for ask in asked):
@@ -80,4 +82,8 @@ def _drafts(remark: Remark) -> Iterator[Draft]:
 
 def _named(remark: Remark, ask: Ask) -> list[Draft]:
     drafts = list(named(remark.hunk, ask))
-    return [] if drafts and idioms.narrower(remark, ask, drafts[0]) else drafts
+    if not drafts or idioms.narrower(remark, ask, drafts[0]):
+        return []
+    if not idioms.takes_the_same_arguments(ask, remark.hunk.language):
+        return [replace(draft, rewrite=None) for draft in drafts]
+    return drafts

@@ -67,7 +67,8 @@ def respelt(remark: Remark) -> Iterator[Draft]:
     for new in sorted(
         it for it in (span.strip("\"'") for span in offered) if re.fullmatch(word, it)
     ):
-        by_lower = {old.lower(): old for old in sorted(gone) if old != new}
+        akin = (old for old in sorted(gone) if old != new and old[:3].lower() == new[:3].lower())
+        by_lower = {old.lower(): old for old in akin}
         for near in get_close_matches(new.lower(), by_lower, 1, 0.6):
             old = by_lower[near]
             pattern = r"\b" * old[0].isalnum() + re.escape(old) + r"\b"

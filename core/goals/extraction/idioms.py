@@ -13,7 +13,7 @@ from core.goals.extraction.draft import Draft, data, holds
 from core.goals.extraction.hunk import bare, fires, tokens
 from core.goals.extraction.names import name_in, named
 from core.goals.extraction.remark import Remark
-from core.goals.extraction.wording import Ask, just_here
+from core.goals.extraction.wording import Ask, Force, just_here
 from core.goals.goal import Lens, Severity
 from core.rules.rule import Detection
 from core.rules.scope import TESTS, is_test
@@ -37,6 +37,7 @@ class Idiom(Struct, frozen=True, forbid_unknown_fields=True):
     says: str = ""
     against: str = ""
     fix: str = ""
+    names: str = ""
     regex: str = ""
     pattern: str = ""
     rule: dict[str, Any] = {}
@@ -49,7 +50,7 @@ class Idiom(Struct, frozen=True, forbid_unknown_fields=True):
 
     @property
     def grammars(self) -> list[str]:
-        return " ".join(_NICKNAMES.get(it, it) for it in self.languages.split()).split()
+        return _grammars(self.languages)
 
     def draft(self, name: str, offered: str = "") -> Draft:
         """`offered` is the replacement as the comment gives it."""
@@ -84,9 +85,8 @@ def by_their_fix(remark: Remark, asks: list[Ask]) -> Iterator[Draft]:
     hunk = remark.hunk
     if not just_here(remark) and not any(ask.old in remark.spans for ask in asks):
         there = hunk.text(hunk.wide)
-        mentioned = (
-            span for span in remark.mentions if len(span) <= MAX_SPAN and span not in there
-        )
+        spans = (span for span in remark.spans if f"`{span}`" in remark.wanted)
+        mentioned = (span for span in spans if len(span) <= MAX_SPAN and span not in there)
         asks = [*asks, *(Ask("", span) for span in mentioned)]
     small_edits = list(_small_edits(remark))
     for name, idiom in _for(remark):
@@ -119,8 +119,62 @@ def by_their_name(remark: Remark, asks: list[Ask]) -> Iterator[Draft]:
                 yield draft
 
 
+def by_what_is_named(remark: Remark, asks: list[Ask]) -> Iterator[Draft]:
+    """The idioms with blanks that the comment fills: a prefix, a tag, a module."""
+    offered = next((ask.new for ask in asks if ask.new in remark.spans), "")
+    for name, idiom in _for(remark):
+        if idiom.names and (found := re.search(idiom.names, remark.prose)):
+            given = {blank.rstrip("_"): it for blank, it in found.groupdict().items() if it}
+            written = msgspec.json.encode(idiom).decode()
+            for blank, word in given.items():
+                written = written.replace(blank, word.replace(".", "[.]"))
+            filled = msgspec.json.decode(written, type=Idiom)
+            draft = filled.draft(f"{name} {' '.join(given.values())}", offered)
+            if remark.hunk.finds(own := replace(draft.detection, example=None), remark.hunk.meant):
+                yield replace(draft, detection=own)
+
+
+def by_their_successor(remark: Remark) -> Iterator[Draft]:
+    """The calls for which the comment offers what `data/idioms-calls.toml` expects."""
+    hunk = remark.hunk
+    said = " ".join([remark.wanted, *(code for _, code in _small_edits(remark))])
+    code = "\n".join(hunk.code[at] for at in hunk.near)
+    for old, successors in _calls(hunk.language).items():
+        for entry in successors.split() if old in code else ():
+            new, exact = entry.removeprefix("="), entry.startswith("=")
+            last = new.rpartition(".")[2]
+            telling = not old.endswith(last) and re.search(r"\w[A-Z_]", last)
+            spelt = last if telling and f".{last}" not in said else new
+            english = spelt.isalpha() and spelt.islower()
+            offered = _has(said, spelt, r"[`(]" if english else r"(?!\w)")
+            # A comment that names the old call too has been read for what it says of that.
+            if offered and not _has(said.replace(new, ""), old) and not _has(code, new):
+                for draft in named(hunk, Ask(old, new + "()" * exact, Force.RULE)):
+                    yield draft if exact else replace(draft, rewrite=None)
+
+
+def takes_the_same_arguments(ask: Ask, language: str | None) -> bool:
+    """Unless the table says that it does not, or the comment spells the new ones out."""
+    old, new = name_in(ask.old), name_in(ask.new)
+    known = (_calls(language).get(old.chain, "") if old else "").split()
+    return not (new and not new.args and new.chain in known)
+
+
+def _calls(language: str | None) -> dict[str, str]:
+    tables = data("idioms-calls").items()
+    return next((calls for languages, calls in tables if language in _grammars(languages)), {})
+
+
+def _has(text: str, name: str, end: str = r"(?!\w)") -> bool:
+    return bool(re.search(rf"(?<!\w){re.escape(name)}{end}", text))
+
+
+def _grammars(languages: str) -> list[str]:
+    return " ".join(_NICKNAMES.get(it, it) for it in languages.split()).split()
+
+
 def narrower(remark: Remark, ask: Ask, own: Draft) -> bool:
-    """The catalogue knows this swap, and that it suits only some calls: `includes` for `indexOf`."""
+    """The catalogue knows that this swap suits only some calls: `includes` for `indexOf`."""
     called = re.findall(r"\w+", ask.old.partition("(")[0])[-1:]
     return any(
         holds(idiom.fix, ask.new)

@@ -77,16 +77,24 @@ def displaced(hunk: Hunk, ask: Ask, instead: bool) -> Ask | None:
     own = {call: set(_words(Name(call).parts[-1])) for call in calls}
     known = {call for call in calls if _is_famous(call, hunk.language)}
     # `clock.now` for `time.now`, `safe_load` for `yaml.load`, then anything for a library's call.
-    namesakes = {call for call in calls if new.qualified and own[call] == wanted}
+    telling = calls if wanted - words("everyday") else known
+    namesakes = {call for call in telling if new.qualified and own[call] == wanted}
     shorter = {call for call in known if own[call] and own[call] < wanted}
     if ask.force == Force.RULE:
         shorter |= {call for call in calls if own[call] < wanted and own[call] - words("everyday")}
-    alone = {call for call in known if instead and f"{call}(" in hunk.text(hunk.focus)}
+    a_call = new.qualified or new.args is not None or len(wanted) > 1
+    if a_call and (ask.force == Force.RULE or (instead and ask.force == Force.REQUEST)):
+        there = {call for call in calls if f"{call}(" in hunk.text(hunk.focus)}
+        alone = there & known or {it for it in there if is_library(Name(it).parts[0], None)}
+    else:
+        alone = set()
     if len(found := namesakes or shorter or alone) != 1:
         return None
     call = found.pop()
-    if not (new.qualified or call in known):
-        call = Name(call).parts[-1]
+    if not is_library(Name(call).parts[0], hunk.language):
+        if new.qualified and hunk.defines(Name(call).parts[0]):
+            return None
+        call = call if new.qualified else Name(call).parts[-1]
     return Ask(call, ask.new, ask.force, guessed=not (namesakes or shorter))
 
 
@@ -113,11 +121,15 @@ def _use(old: Name, line: str, hunk: Hunk) -> Use | None:
     owner, before, chain = found["owner"], (found["before"] or "").strip(), old.chain
     chain += "!" * (found["call"] or "").startswith("!")
     leading = re.search(rf"{_DOT}$", line[: found.start("owner")] + owner)
-    called = bool(found["call"]) or (hunk.language == "ruby" and bool(leading or old.qualified))
+    command = not line[: found.start()].strip() and re.match(r" [\w:@\"]", line[found.end() :])
+    unbracketed = hunk.language in ("ruby", "bash") and bool(leading or old.qualified or command)
+    called = bool(found["call"]) or unbracketed
     head = re.split(_DOT, owner)[0]
     if owner and is_library(head, hunk.language) and not hunk.defines(head):
         chain, leading = owner + chain, None
-    return Use(chain, leading[0] if leading else "", before, called, bool(found["empty"]))
+    return Use(
+        chain, leading[0].lstrip("?") if leading else "", before, called, bool(found["empty"])
+    )
 
 
 def _weight(hunk: Hunk, use: Use, new: Name | None) -> int:
@@ -133,10 +145,9 @@ def _weight(hunk: Hunk, use: Use, new: Name | None) -> int:
     same_owner = bool(new) and (not new.qualified or new.parts[0] == head)  # type: ignore[union-attr]
     if last.lower() in words("everyday") and (len(parts) == 1 or same_owner):
         return int(len(parts) > 1 and _is_famous(use.chain, hunk.language))
-    if len(parts) == 1:
-        return (
-            2 if last in words("builtins") and not use.on else int(use.called or bool(use.before))
-        )
+    if len(parts) == 1 and (use.on or last not in words("builtins")):
+        kind_of = new is not None and set(_words(last)) < set(_words(new.chain))
+        return int(use.called or bool(use.before) or kind_of)
     return 2 if _is_famous(use.chain, hunk.language) else 1
 
 
@@ -144,7 +155,8 @@ def _opposites(old: str, new: str) -> bool:
     """`min` for `max` changes what the code does, so it is a correction and no rule."""
     differing = set(_words(old)) ^ set(_words(new))
     groups = (set(group.split("/")) for group in words("opposites"))
-    return len(differing) == 2 and any(differing <= group for group in groups)
+    respelt = new.startswith(old)  # `warning` for `warn`
+    return len(differing) == 2 and not respelt and any(differing <= group for group in groups)
 
 
 def _words(name: str) -> list[str]:
@@ -158,14 +170,13 @@ def _detectors(
     callee = _new_callee(hunk, old, use, new)
     plain = new is not None and (not new.args or new.args == old.args)
     if use.called and not use.before and hunk.language not in _NO_BRACKETS:
-        dot = use.on.lstrip("?")
-        owner = f"$OBJECT{dot}" if dot else ""
+        owner = f"$OBJECT{use.on}" if use.on else ""
         rewrite = None
         if callee and new and (plain or use.empty):
             rewrite = f"{owner}{callee}({'$$$ARGS' if plain else new.args})"
         yield Detection(f"{owner}{use.chain}($$$ARGS)", "ast-grep"), rewrite
     start = {"new": r"\bnew\s+", "@": "@"}.get(use.before) or re.escape(use.on) or r"\b"
-    bracket = use.called and not use.before and hunk.language != "ruby"
+    bracket = use.called and not use.before and hunk.language not in ("ruby", "bash")
     end = r"\(" if bracket else r"\b" if use.chain[-1] not in "!?" else ""
     renamed = None
     if callee and plain and use.chain not in words("keywords"):

@@ -32,7 +32,9 @@ _NO_REQUEST = re.compile(
     r"|\b(?:nice|good|great) (?:use|call|job|to see|that)\b|\bthanks? (?:you )?for\b|\blgtm\b"
     r"|\bI (?:like|love)\b|\bglad\b|\b(?:on purpose|intentional(?:ly)?)\b(?!.*\?)"
 )
-_DOUBT = re.compile(r"(?i)\b(?:avoid|(?:n't|not|never) use|why(?! not| don't)|what|does|is this)\b")
+_DOUBT = re.compile(
+    r"(?i)\b(?:avoid|(?:n't|not|never|need to) use|why(?! not| don't)|what|does|is this)\b"
+)
 
 
 class Remark:
@@ -60,10 +62,9 @@ class Remark:
         return [span[1:-1].strip() for span in _SPAN.findall(self.prose)]
 
     @cached_property
-    def mentions(self) -> list[str]:
-        """The code in those sentences that say nothing against it."""
-        neutral = (it for it in self.sentences if not _DOUBT.search(_SPAN.sub("", it)))
-        return [span[1:-1].strip() for sentence in neutral for span in _SPAN.findall(sentence)]
+    def wanted(self) -> str:
+        """Those sentences that neither question nor reject what they mention."""
+        return "\n".join(it for it in self.sentences if not _DOUBT.search(_SPAN.sub("", it)))
 
     @cached_property
     def english(self) -> str:

@@ -30,7 +30,7 @@ _PIECES = {
     "NEW": r"(?:(?:using|the|an?|our|new|existing|own|shared|built-?in|native|helper) ){0,3}"
     r"(?P<new>`[^`]+`|[A-Za-z_]\w*)",
     "GAP": r"(?: (?:from|in) `[^`]+`)?[^`;]{0,40}?",
-    "USE": r"\b(?:us(?:e|ing)|prefer|call(?:ing)?|favou?r|throw|raise|go (?:with|through)"
+    "USE": r"\b(?:us(?:e|ing)|prefer|recommend|call(?:ing)?|favou?r|throw|raise|go (?:with|through)"
     r"|(?:switch|migrate|move|stick) (?:to|with)|(?:should|must|to) be"
     r"|(?:replaced?|swap|change|superseded)(?: it| this| them| these| that)? (?:with|by|for|to)"
     r"|in favou?r of)",
@@ -50,6 +50,7 @@ _BANS = (
     r"\b(?:do not|don'?t|never|should ?n[o']t|must ?n[o']t|no longer|stop|not to|let'?s not"
     r"|(?:please|we|you|to) not)(?: ever| be| really| want to)? "
     r"(?:us(?:e|ing)|call(?:ing)?|allow) OLD",
+    r"\b(?:do not|don't|never|shouldn't|should not|let's not) (?=`)OLD",
     r"\b(?:avoid(?:ing)?|ban(?:ned)?|forbid|(?:mov(?:e|ing)|stay|migrating) away from) OLD",
     r"(?:^\W*|, |please |nit: )no (?:more |new )?(?=`)OLD(?=\W*$|,| please| in | calls| allowed)",
     r"(?=`|^)OLD(?: \w+)? (?:is|are|was|has been)(?: now| considered)? "
@@ -81,7 +82,7 @@ _JUST_HERE = re.compile(
 # The call is fine, and only this way of making it is not.
 _CIRCUMSTANCE = re.compile(
     r"(?i)(?: \w+)? (?:twice|again|repeatedly|multiple|more than|before|after|until|while|unless|if"
-    r"|when|with(?:out)?|(?:on|for) (?:each|every)|every|in(?:side)? (?:an?|the|this) (?:\w+ )?loop)\b"
+    r"|when|with(?:out)?|(?:on |for )?(?:each|every)|in(?:side)? (?:an?|the|this) (?:\w+ )?loop)\b"
 )
 # What turns a request round, or makes it a report: "why use", "we can't use", "if you avoid".
 _UNMEANT = re.compile(
@@ -95,7 +96,9 @@ def asks(remark: Remark) -> Iterator[Ask]:
     yield from (
         Ask(_term(it, "old"), _term(it, "new"), _force(remark, it)) for it in _all(remark, _SWAPS)
     )
-    offers = list(_all(remark, ("USE NEW",)))
+    offers = list(
+        _all(remark, ("USE NEW", r"(?=`)NEW (?:is|should be|would be) preferr?(?:ed|able)"))
+    )
     offers.sort(key=lambda it: not it["new"].startswith("`"))
     for ban in _all(remark, _BANS):
         old, rest = _term(ban, "old"), ban.string[ban.end() :]
