@@ -157,8 +157,8 @@ def _raised_here(snapshot: Snapshot) -> Iterator[Rule]:
 
 
 def _covers(rule: Rule, paths: Sequence[str]) -> bool:
-    scope = _scope(rule) or ()
-    return any(path in scope for path in paths)
+    scope = _scope(rule) if paths else None
+    return scope is not None and scope.has_any(paths)
 
 
 def _deleted(change: Change) -> list[str]:

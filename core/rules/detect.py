@@ -14,9 +14,13 @@ from core.rules.rule import Detection
 from core.rules.scope import LANGUAGES, grammars, language_of
 from core.rules.source import Source
 from core.text import say
+from core.tree import TooLarge
 
 MAX_DETECTOR_BYTES = 20_000
+MAX_PARSED_CHARACTERS = 5_000_000
+MAX_COLUMNS_COUNTED = 1_000_000_000  # ast-grep walks along the line to place each match
 Span = tuple[int, int]
+Found = tuple[Span, dict[str, Span | None]]
 
 _VARIABLE = re.compile(r"(\${1,3})([A-Z][A-Z0-9_]*)")
 _CALL = re.compile(r"[\w$.:>-]+\(.*\)", re.DOTALL)
@@ -71,6 +75,10 @@ class Detector:
             matches.append(Match(*where, *lines, dict.fromkeys(captured, "") | texts, spans))
         return matches
 
+    def spans(self, source: Source) -> Iterator[Span]:
+        """Each instance, as offsets in `source.plain`."""
+        return (span for span, _ in self.scan(source, capturing=False))
+
     def may_fire(self, source: Source) -> bool:
         return not self.narrows(source.path) or all(
             any(literal in source.plain for literal in need) for need in self.needs
@@ -80,7 +88,7 @@ class Detector:
         """Whether `needs` holds for this file."""
         return bool(self.needs)
 
-    def scan(self, source: Source) -> Iterator[tuple[Span, dict[str, Span | None]]]:
+    def scan(self, source: Source, capturing: bool = True) -> Iterator[Found]:
         """Each instance and its variables, as offsets in `source.plain`."""
         raise NotImplementedError
 
@@ -136,10 +144,11 @@ class _Regex(Detector):
         if detection.example is not None and not self.find(Source("", detection.example)):
             raise Invalid(say("rules.misses_example", example=detection.example))
 
-    def scan(self, source: Source) -> Iterator[tuple[Span, dict[str, Span | None]]]:
+    def scan(self, source: Source, capturing: bool = True) -> Iterator[Found]:
+        groups = self._groups.items() if capturing else ()
         for match in self._regex.finditer(source.plain):
             if match.end() > match.start():
-                spans = {name: match.span(group) for name, group in self._groups.items()}
+                spans = {name: match.span(group) for name, group in groups}
                 yield match.span(), {name: s if s[0] >= 0 else None for name, s in spans.items()}
 
 
@@ -161,18 +170,27 @@ class _Syntax(Detector):
     def narrows(self, path: str) -> bool:
         return bool(self.needs) and (language_of(path) or self._fallback) not in _ANY_CASE
 
-    def scan(self, source: Source) -> Iterator[tuple[Span, dict[str, Span | None]]]:
+    def scan(self, source: Source, capturing: bool = True) -> Iterator[Found]:
         grammar = source.language or self._fallback
         if grammar is None or not (config := self._config(grammar)):
             return
-        for node in source.syntax(grammar).find_all(config):
+        asserts = self._detection.pattern.rstrip().endswith("!")
+        if len(source.plain) > MAX_PARSED_CHARACTERS:
+            raise TooLarge(source.path, len(source.plain), MAX_PARSED_CHARACTERS)
+        found = source.syntax(grammar).find_all(config)
+        if len(found) > 200 and len(found) * max(map(len, source.lines)) > MAX_COLUMNS_COUNTED:
+            raise Invalid(say("rules.minified", path=source.path))
+        for node in found:
+            whole = node.range()
+            span = whole.start.index, whole.end.index
+            if asserts and not source.plain.endswith(("!", "!;"), *span):
+                continue  # the parser made up the `!`, to get past code that it does not know
             captured: dict[str, Span | None] = {}
-            for name, many in self._variables.items():
+            for name, many in self._variables.items() if capturing else ():
                 nodes = node.get_multiple_matches(name) if many else [node.get_match(name)]
                 ranges = [one.range() for one in nodes if one]
                 captured[name] = (ranges[0].start.index, ranges[-1].end.index) if ranges else None
-            whole = node.range()
-            yield (whole.start.index, whole.end.index), captured
+            yield span, captured
 
     def _config(self, grammar: str) -> Any:
         """None if the pattern means nothing in this grammar."""

@@ -1,27 +1,20 @@
 """Counting rules over a tree. A measurement that failed is an error, never zero."""
 
 import re
-from collections import OrderedDict
 from collections.abc import Collection, Iterable, Sequence
-from threading import Lock
-from typing import Generic, TypeVar
 
 from msgspec import Struct
 
 from core.config import Config
 from core.errors import Invalid
-from core.rules.detect import Match, detector, detector_key
+from core.rules.detect import Match, detector
 from core.rules.literals import rarest
 from core.rules.rule import Instance, Rule
+from core.rules.scan import Cache, File, Hits, Search
 from core.rules.scope import Scope, excluded
 from core.rules.source import Source
 from core.text import Text, say
-from core.tree import Overlay, TooLarge, Tree, content_id
-
-MAX_PARSED_CHARACTERS = 5_000_000
-CACHE_BYTES = 30_000_000
-T = TypeVar("T")
-_IGNORE = re.compile(r"acis-ignore:[ \t]*([\w.,-]++)[^\w\n]+\w")
+from core.tree import Overlay, Tree
 
 
 class Measurement(Struct, frozen=True):
@@ -36,14 +29,7 @@ class Measurement(Struct, frozen=True):
         return None if self.error else len(self.instances)
 
 
-class _Hits(Struct, frozen=True):
-    """Instances on the same lines of a file, whatever its name is."""
-
-    line: int
-    end_line: int
-    text: str
-    count: int
-    ignores: frozenset[str]
+_COUNTS = Cache[Measurement](20_000_000)
 
 
 def measure(
@@ -75,8 +61,8 @@ def counted_matches(rule: Rule, source: Source, config: Config) -> list[Match]:
 def rule_problem(rule: Rule, tree: Tree, config: Config, likely: Iterable[str] = ()) -> Text | None:
     """Why the rule cannot be counted in this tree. A `likely` path in scope saves a listing."""
     tally = _Tally(rule, config)
-    if not tally.error and not any(path in tally.scope for path in likely):
-        tally.error = tally.empty_scope(tree.files())
+    if not tally.error and not tally.scope.has_any(likely):
+        tally.require_files(tally.scope.has_any(tree.files()))
     return tally.measurement().error
 
 
@@ -84,175 +70,94 @@ def _measure(
     rules: Sequence[Rule], tree: Tree, config: Config, paths: Collection[str] | None
 ) -> list[Measurement]:
     tallies = [_Tally(rule, config) for rule in rules]
-    working = [tally for tally in tallies if not tally.error]
-    ids = tree.files() if working and paths is None else {}
-    if paths is None:
-        for tally in working:
-            tally.error = tally.empty_scope(ids)
-        working = [tally for tally in working if not tally.error]
-    wanted = _candidates(working, tree, ids) if paths is None else dict.fromkeys(paths, working)
+    alike: dict[object, list[_Tally]] = {}
+    for tally in tallies:
+        if not tally.error:
+            found, detection = tally.search.detector, tally.rule.detection
+            key = tally.scope.key, detection.engine, bool(found.needs)
+            alike.setdefault(key, []).append(tally)
+    groups = [_Group(members) for members in alike.values()]
+    ids = tree.files() if groups and paths is None else {}
+    holding = _holding(groups, tree) if paths is None else frozenset(paths)
+    wanted: dict[str, list[_Group]] = {}
+    ordered = sorted(ids if paths is None else paths)
+    for group in groups:
+        likely = group.scope.likely(ordered)
+        if paths is None:
+            group.require_files(likely)
+        for path in likely:
+            if (path in holding or not group.narrows(path)) and path in group.scope:
+                wanted.setdefault(path, []).append(group)
     for path in sorted(wanted):
-        file = _File(tree, path, ids.get(path))
-        for tally in wanted[path]:
-            tally.add(file)
+        file = File(tree, path, ids.get(path))
+        for group in wanted[path]:
+            group.add(file)
     return [tally.measurement() for tally in tallies]
 
 
-def _candidates(
-    tallies: list["_Tally"], tree: Tree, paths: Collection[str]
-) -> dict[str, list["_Tally"]]:
+def _holding(groups: list["_Group"], tree: Tree) -> Collection[str]:
     """One search of the tree serves every rule that needs some literal."""
-    needles = {t: rarest(t.detector.needs) for t in tallies if t.detector.needs}
-    holding = tree.containing(frozenset().union(*needles.values())) if needles else ()
-    wanted = {path: tallies for path in holding if path in paths}
-    by_suffix: dict[str, list[_Tally]] = {}
-    for path in paths:
-        suffix = path[path.rfind(".") :]
-        if suffix not in by_suffix:
-            by_suffix[suffix] = [tally for tally in tallies if not tally.detector.narrows(path)]
-        if by_suffix[suffix]:
-            wanted.setdefault(path, by_suffix[suffix])
-    return wanted
+    needs = (search.detector.needs for group in groups for search in group.searches)
+    needles = {literal for need in needs if need for literal in rarest(need)}
+    return tree.containing(needles) if needles else ()
 
 
 class _Tally:
     def __init__(self, rule: Rule, config: Config) -> None:
         self.rule = rule
-        self.key = detector_key(rule.detection) + b"!" * rule.exceptions.in_comments
         self.instances: list[Instance] = []
         self.ignored: list[Instance] = []
         self.unscanned: list[tuple[str, Text]] = []
         self.error: Text | None = None
+        # In a comment, `PR12-G1` is enough for `PR12-G1-math-random`.
+        names = {rule.id.lower(), *re.findall(r"^pr\d+-g\d+(?=-)", rule.id.lower())}
+        self._names = names if rule.ignorable else set()
         try:
-            self.detector = detector(rule.detection)
+            found, typed = detector(rule.detection), bool(rule.detection.file_types)
+            self.search = Search(found, not rule.exceptions.in_comments, typed)
             self.scope = Scope(rule, config.exclude)
             for resolution in rule.resolutions:
                 excluded("", [resolution.path])
         except Invalid as problem:
             self.error = problem.text
 
-    def empty_scope(self, paths: Iterable[str]) -> Text | None:
-        if any(path in self.scope for path in paths):
-            return None
-        return say("rules.empty_scope", detection=self.rule.detection)
-
-    def add(self, file: "_File") -> None:
-        if file.path not in self.scope:
-            return
-        rule = self.rule
-        try:
-            found = file.hits(self)
-        except Invalid as problem:
-            self.unscanned.append((file.path, problem.text))
-            return
+    def require_files(self, found: bool) -> None:
         if not found:
-            return
-        kept = [one.text for one in rule.resolutions if excluded(file.path, [one.path])]
-        allowed = [*filter(None, rule.exceptions.patterns), *kept]
+            self.error = say("rules.empty_scope", detection=self.rule.detection)
+
+    def add(self, path: str, found: Sequence[Hits]) -> None:
+        kept = [one.text for one in self.rule.resolutions if excluded(path, [one.path])]
+        allowed = [*filter(None, self.rule.exceptions.patterns), *kept]
         for hits in found:
             if not any(text in hits.text for text in allowed):
-                ignored = rule.ignorable and not hits.ignores.isdisjoint(_names(rule.id))
-                instance = Instance(file.path, hits.line, hits.end_line, hits.text)
-                (self.ignored if ignored else self.instances).extend([instance] * hits.count)
+                instances = [Instance(path, hits.line, hits.end_line, hits.text)] * hits.count
+                (self.ignored if hits.ignores & self._names else self.instances).extend(instances)
 
     def measurement(self) -> Measurement:
         error = self.error and say("rules.not_measured", id=self.rule.id, cause=self.error)
         return Measurement(self.rule.id, self.instances, error, self.unscanned, self.ignored)
 
 
-def _names(rule: str) -> set[str]:
-    """`PR12-G1` is enough for `PR12-G1-math-random`."""
-    return {rule.lower(), *re.findall(r"^pr\d+-g\d+(?=-)", rule.lower())}
+class _Group:
+    """Rules that look at the same files, so that most work is done once for all of them."""
 
+    def __init__(self, tallies: list[_Tally]) -> None:
+        self.scope, self.narrows = tallies[0].scope, tallies[0].search.detector.narrows
+        self._tallies: dict[Search, list[_Tally]] = {}
+        for tally in tallies:
+            self._tallies.setdefault(tally.search, []).append(tally)
+        self.searches = frozenset(self._tallies)
 
-class _File:
-    """Read at most once, and not at all if every answer is cached."""
+    def require_files(self, paths: Iterable[str]) -> None:
+        found = self.scope.has_any(paths)
+        for tallies in self._tallies.values():
+            for tally in tallies:
+                tally.require_files(found)
 
-    def __init__(self, tree: Tree, path: str, id: str | None) -> None:
-        self.tree, self.path, self._id = tree, path, id
-        self._content: bytes | TooLarge | None = None
-        self._source: Source | None = None
-
-    def hits(self, tally: _Tally) -> Sequence[_Hits]:
-        self._id = self._id or content_id(self._read())
-        key = (tally.key, self._id, self.path[self.path.rfind(".") :])
-        if (found := _HITS.get(key)) is None:
-            found = self._scan(tally)
-            _HITS.put(key, found, found)
-        return found
-
-    def _read(self) -> bytes:
-        if self._content is None:
-            try:
-                self._content = self.tree.read(self.path) or b""
-            except TooLarge as problem:
-                self._content = problem
-        if isinstance(self._content, TooLarge):
-            raise self._content
-        return self._content
-
-    def _scan(self, tally: _Tally) -> Sequence[_Hits]:
-        content, detection = self._read(), tally.rule.detection
-        if content.startswith((b"\xff\xfe", b"\xfe\xff")):
-            raise Invalid(say("rules.not_utf8", path=self.path))
-        source = self._source = self._source or Source(self.path, content)
-        binary = not source.language and not detection.file_types and b"\0" in content[:8000]
-        if binary or not tally.detector.may_fire(source):
-            return ()
-        if detection.engine == "ast-grep" and len(source.plain) > MAX_PARSED_CHARACTERS:
-            raise TooLarge(self.path, len(content), MAX_PARSED_CHARACTERS)
-        counts: dict[tuple[int, int], int] = {}
-        for (start, end), _ in tally.detector.scan(source):
-            if not (tally.rule.exceptions.in_comments and source.in_comment(start)):
-                lines = source.line_at(start), source.line_at(max(start, end - 1))
-                counts[lines] = counts.get(lines, 0) + 1
-        ignores = _ignores(source) if counts else {}
-        return [
-            _Hits(
-                first,
-                last,
-                "\n".join(source.lines[first - 1 : last]),
-                count,
-                frozenset([*ignores.get(first, ()), *ignores.get(last, ())]),
-            )
-            for (first, last), count in counts.items()
-        ]
-
-
-def _ignores(source: Source) -> dict[int, list[str]]:
-    """The rules that each line's comment exempts it from. One that gives no reason doesn't."""
-    ignores: dict[int, list[str]] = {}
-    for found in _IGNORE.finditer(source.plain):
-        if source.in_comment(found.start()):
-            ignores.setdefault(source.line_at(found.start()), []).extend(
-                found[1].lower().split(",")
-            )
-    return ignores
-
-
-class _Cache(Generic[T]):
-    """The answers used most recently, within CACHE_BYTES."""
-
-    def __init__(self) -> None:
-        self._answers: OrderedDict[object, tuple[T, int]] = OrderedDict()
-        self._bytes = 0
-        self._lock = Lock()
-
-    def get(self, key: object) -> T | None:
-        with self._lock:
-            if key not in self._answers:
-                return None
-            self._answers.move_to_end(key)
-            return self._answers[key][0]
-
-    def put(self, key: object, answer: T, holding: Iterable[_Hits | Instance]) -> None:
-        size = 300 + sum(400 + len(one.text) for one in holding)
-        with self._lock:
-            self._bytes += 0 if key in self._answers else size
-            self._answers[key] = answer, size
-            while self._bytes > CACHE_BYTES:
-                self._bytes -= self._answers.popitem(last=False)[1][1]
-
-
-_HITS = _Cache[Sequence[_Hits]]()
-_COUNTS = _Cache[Measurement]()
+    def add(self, file: File) -> None:
+        for search, hits in file.hits(self.searches).items():
+            for tally in self._tallies.get(search, ()):
+                tally.add(file.path, hits)
+        for search, why in file.unscanned.items():
+            for tally in self._tallies.get(search, ()):
+                tally.unscanned.append((file.path, why))

@@ -1,7 +1,8 @@
 """Which files a rule looks at: path patterns, languages, tests and mocks."""
 
 import re
-from collections.abc import Callable, Sequence
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from itertools import groupby
 
@@ -92,18 +93,40 @@ class Scope:
     def __init__(self, rule: Rule, exclude: Sequence[str] = ()) -> None:
         detection, allowed = rule.detection, rule.exceptions
         roots = [re.sub(r"^(\./|/)+|^\.$", "", _slashed(path)) for path in detection.search_paths]
-        self.roots = [root.rstrip("/") for root in roots] if all(roots) else []
+        self._roots = [root.rstrip("/") for root in roots] if all(roots) else []
         # A folder such as `app/[id]` is meant as it is written, as well as read as a pattern.
-        self._within = tuple(f"/{way}" for root in self.roots for way in (root, _literal(root)))
+        self._within = tuple(f"/{way}" for root in self._roots for way in (root, _literal(root)))
         types = tuple(map(_file_type, detection.file_types))
         self._types = _matcher(types, folders=False) if types else None
         self._languages = grammars(detection.language) if detection.language else None
         self._needs_grammar = detection.engine == "ast-grep" and not detection.language
-        self._own = rule.origin.path
+        self._own = () if excluded(rule.origin.path, OUR_FILES) else (rule.origin.path,)
         exempt = OUR_FILES + TESTS * allowed.in_tests + MOCKS * allowed.in_mocks
         self._outside = (tuple(exclude), tuple(map(_slashed, detection.exclusions)), exempt)
         for patterns in (self._within, *self._outside):
             excluded("", patterns)  # a bad pattern is refused here, not at some later file
+        self.key = (
+            self._within,
+            types,
+            self._languages,
+            self._needs_grammar,
+            self._own,
+            self._outside,
+        )
+        self._starts = tuple(re.split(r"[*?\[{\\]", root)[0] for root in self._roots) or ("",)
+        self._ends = tuple(re.split(r"[*?\]}/\\]", glob)[-1] for glob in types) or ("",)
+
+    def likely(self, ordered: Sequence[str]) -> set[str]:
+        """A quick sieve for sorted paths, which keeps every one in scope."""
+        runs = (
+            ordered[bisect_left(ordered, start) : bisect_left(ordered, start + "\U0010ffff")]
+            for start in self._starts
+        )
+        return {path for run in runs for path in run if path.endswith(self._ends)}
+
+    def has_any(self, paths: Iterable[str]) -> bool:
+        starts, ends = self._starts, self._ends
+        return any(p.startswith(starts) and p.endswith(ends) and p in self for p in paths)
 
     def __contains__(self, path: str) -> bool:
         language = language_of(path)
@@ -116,7 +139,7 @@ class Scope:
             and (language is not None or not self._needs_grammar)
             and (not self._within or excluded(path, self._within))
             and not any(excluded(path, patterns) for patterns in self._outside)
-            and path != self._own
+            and path not in self._own
         )
 
 

@@ -227,3 +227,12 @@ def test_narrowing_never_changes_a_syntax_count(pattern, rule, texts):
 
 def test_keywords_of_any_case_are_not_narrowed_away():
     assert count(syntax("echo $A;", "php"), {"a.php": "<?php ECHO $a;"}).count == 1
+
+
+def test_a_sign_that_the_parser_made_up_is_no_instance():
+    assert count(syntax("$A!", "ts"), {"a.ts": "a: B<C> = []\nb!"}).count == 1
+
+
+def test_a_minified_file_is_listed_and_not_counted():
+    found = count(syntax(CALL, "js"), {"a.js": "old(1);" * 15_000})
+    assert [(path, "exclude" in why.plain) for path, why in found.unscanned] == [("a.js", True)]

@@ -1,0 +1,144 @@
+"""What detectors find in one file, remembered by its content."""
+
+import re
+from collections import OrderedDict
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property, lru_cache
+from threading import Lock
+from typing import Generic, NamedTuple, TypeVar
+
+from msgspec import Struct
+
+from core.errors import Invalid
+from core.rules.detect import Detector
+from core.rules.rule import Instance
+from core.rules.source import Source
+from core.text import Text, say
+from core.tree import Tree, content_id
+
+T = TypeVar("T")
+_IGNORE = r"acis-ignore:[ \t]*([\w.,-]++)[^\w\n]+\w"
+
+
+class Search(NamedTuple):
+    """All that decides what is found in a given file."""
+
+    detector: Detector
+    comments: bool  # instances in comments count
+    binaries: bool  # files that are not text count, since `file_types` asked for them
+
+
+class Hits(Struct, frozen=True):
+    """Instances on the same lines of a file, whatever its name is."""
+
+    line: int
+    end_line: int
+    text: str
+    count: int
+    ignores: frozenset[str]
+
+
+class Cache(Generic[T]):
+    """The answers used most recently, within about `limit` bytes."""
+
+    def __init__(self, limit: int) -> None:
+        self._limit = limit
+        self._answers: OrderedDict[object, tuple[T, int]] = OrderedDict()
+        self._bytes = 0
+        self._lock = Lock()
+
+    def get(self, key: object) -> T | None:
+        with self._lock:
+            if key not in self._answers:
+                return None
+            self._answers.move_to_end(key)
+            return self._answers[key][0]
+
+    def put(self, key: object, answer: T, holding: Iterable[Hits | Instance]) -> None:
+        size = 400 + sum(300 + len(one.text) for one in holding)
+        with self._lock:
+            self._bytes += size - self._answers.pop(key, (None, 0))[1]
+            self._answers[key] = answer, size
+            while self._bytes > self._limit:
+                self._bytes -= self._answers.popitem(last=False)[1][1]
+
+
+_SCANNED = Cache[tuple[frozenset[Search], Mapping[Search, Sequence[Hits]]]](80_000_000)
+
+
+class File:
+    """Read and parsed at most once, and not at all if every answer is cached."""
+
+    def __init__(self, tree: Tree, path: str, id: str | None) -> None:
+        self.tree, self.path, self.id = tree, path, id
+        self.unscanned: dict[Search, Text] = {}  # why, for the last searches asked for
+
+    def hits(self, searches: frozenset[Search]) -> Mapping[Search, Sequence[Hits]]:
+        """For those of the searches that find something, and maybe for others."""
+        self.unscanned = {}
+        try:
+            key = self.id or content_id(self._content), self.path[self.path.rfind(".") :]
+            done, found = _SCANNED.get(key) or (frozenset(), {})
+            if not (missing := searches - done):
+                return found
+            source = self._source
+        except Invalid as problem:
+            self.unscanned = dict.fromkeys(searches, problem.text)
+            return {}
+        found = {**found, **{s: hits for s in missing if (hits := self._scan(s, source))}}
+        if not self.unscanned:
+            every = (one for hits in found.values() for one in hits)
+            _SCANNED.put(key, (_both(done, searches), found), every)
+        return found
+
+    @cached_property
+    def _content(self) -> bytes:
+        return self.tree.read(self.path) or b""
+
+    @cached_property
+    def _source(self) -> Source:
+        if self._content.startswith((b"\xff\xfe", b"\xfe\xff")):
+            raise Invalid(say("rules.not_utf8", path=self.path))
+        return Source(self.path, self._content)
+
+    def _scan(self, search: Search, source: Source) -> Sequence[Hits]:
+        binary = not source.language and not search.binaries and b"\0" in self._content[:8000]
+        if binary or not search.detector.may_fire(source):
+            return ()
+        try:
+            spans = list(search.detector.spans(source))
+        except Invalid as problem:
+            self.unscanned[search] = problem.text
+            return ()
+        counts: dict[tuple[int, int], int] = {}
+        for start, end in spans:
+            if search.comments or not source.in_comment(start):
+                lines = source.line_at(start), source.line_at(max(start, end - 1))
+                counts[lines] = counts.get(lines, 0) + 1
+        ignores = _ignores(source) if counts else {}
+        return [
+            Hits(
+                first,
+                last,
+                "\n".join(source.lines[first - 1 : last]),
+                count,
+                frozenset([*ignores.get(first, ()), *ignores.get(last, ())]),
+            )
+            for (first, last), count in counts.items()
+        ]
+
+
+@lru_cache(maxsize=256)
+def _both(done: frozenset[Search], more: frozenset[Search]) -> frozenset[Search]:
+    """Cached, so that thousands of files share one set."""
+    return done | more
+
+
+def _ignores(source: Source) -> dict[int, list[str]]:
+    """The rules that each line's comment exempts it from. One that gives no reason doesn't."""
+    ignores: dict[int, list[str]] = {}
+    for found in re.finditer(_IGNORE, source.plain):
+        if source.in_comment(found.start()):
+            names = found[1].lower().split(",")
+            ignores.setdefault(source.line_at(found.start()), []).extend(names)
+    return ignores
