@@ -7,10 +7,11 @@ import threading
 from typing import TYPE_CHECKING
 
 import click
-from pydantic import ValidationError
+from prometheus_client import start_http_server
 
 from bot.equipment import equipment
-from bot.settings import Settings
+from bot.logs import log_as_json
+from bot.settings import Settings, load_settings
 from tasks.adapters.queue import LONG, SHORT, Queue
 
 if TYPE_CHECKING:
@@ -43,34 +44,31 @@ def run_worker() -> None:
     stop = threading.Event()
     signal.signal(signal.SIGTERM, lambda *_: stop.set())
     signal.signal(signal.SIGINT, lambda *_: stop.set())
+    if settings.metrics_port:
+        start_http_server(settings.metrics_port, settings.host)
     worker = _worker(settings, queue)
     stop.wait()
     _finish(worker)
 
 
 def _start() -> tuple[Settings, Queue]:
-    try:
-        settings = Settings()
-    except ValidationError as error:
-        wrong = "; ".join(f"ACIS_{e['loc'][0]}".upper() + f": {e['msg']}" for e in error.errors())
-        raise click.UsageError(f"{wrong}. `acis setup` registers an App and sets these.") from None
-    logging.basicConfig(level=logging.WARNING)
-    logging.getLogger("acis").setLevel(logging.INFO)
-    redis_url = settings.redis_url and settings.redis_url.get_secret_value()
-    return settings, Queue(redis_url or None, settings.lease_seconds)
+    settings = load_settings()
+    log_as_json()
+    return settings, Queue(settings.redis, settings.lease_seconds)
 
 
 def _worker(settings: Settings, queue: Queue) -> "Worker":
     from tasks.adapters.github.client import App
     from tasks.adapters.github.host import Installed
-    from tasks.worker import Worker
+    from tasks.worker import Limits, Worker
 
     app = App(settings.api_url, settings.app_id, settings.pem)
     clones = settings.data_dir.expanduser().resolve() / "clones"
     tools = equipment(count=queue.keys.count if settings.redis_url else None)
     installed = Installed(app, settings.git_url.rstrip("/"), clones, tools)
     threads = {SHORT: settings.sync_threads, LONG: settings.long_threads}
-    worker = Worker(app, installed, queue, settings.allows, threads, settings.tend_seconds)
+    limits = Limits(threads, settings.tend_seconds, settings.clone_gigabytes * 1e9, settings.allows)
+    worker = Worker(app, installed, queue, limits)
     worker.start()
     return worker
 

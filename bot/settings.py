@@ -2,8 +2,12 @@
 
 from pathlib import Path
 
-from pydantic import Field, SecretStr
+import click
+from dotenv import load_dotenv
+from pydantic import Field, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
+
+ENV_FILE = Path(".env")
 
 
 class Settings(BaseSettings):
@@ -31,12 +35,35 @@ class Settings(BaseSettings):
     lease_seconds: float = Field(
         30, gt=0, description="How long a dead worker's job waits for another."
     )
+    clone_gigabytes: float = Field(10, gt=0, description="Past this, idle clones are removed.")
+    metrics_port: int | None = Field(None, description="Where a `worker` serves `/metrics`.")
+
+    @property
+    def redis(self) -> str | None:
+        return self.redis_url.get_secret_value() if self.redis_url else None
 
     @property
     def pem(self) -> str:
         key = self.private_key.get_secret_value()
-        return key.replace("\\n", "\n") if "PRIVATE KEY" in key else Path(key).read_text()
+        return key.replace("\\n", "\n") if "PRIVATE KEY" in key else _read_key(Path(key))
 
     def allows(self, repository: str) -> bool:
         accounts = self.accounts.lower().replace(",", " ").split()
         return not accounts or repository.lower().partition("/")[0] in accounts
+
+
+def load_settings() -> Settings:
+    load_dotenv(ENV_FILE, encoding="utf-8-sig")
+    try:
+        return Settings()
+    except ValidationError as error:
+        wrong = "; ".join(f"ACIS_{e['loc'][0]}".upper() + f": {e['msg']}" for e in error.errors())
+        raise click.UsageError(f"{wrong}. `acis setup` registers an App and sets these.") from None
+
+
+def _read_key(path: Path) -> str:
+    try:
+        return path.expanduser().read_text()
+    except OSError:
+        # The error would quote the value, which may be a key that was pasted badly.
+        raise click.UsageError("ACIS_PRIVATE_KEY is neither PEM text nor a file's path.") from None

@@ -4,14 +4,17 @@ import hmac
 import logging
 
 from fastapi import FastAPI, Request
-from fastapi.responses import PlainTextResponse
+from fastapi.responses import JSONResponse, PlainTextResponse, Response
+from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from pydantic import ValidationError
 
 from bot.settings import Settings
 from handlers import jobs_for
-from tasks.adapters.queue import Queue
+from tasks.adapters import metrics
+from tasks.adapters.queue import DELIVERY, Queue
 
 MAX_DELIVERY_BYTES = 25 * 1024 * 1024  # GitHub sends none larger
+CANARY_SECONDS = 5
 log = logging.getLogger("acis")
 
 
@@ -36,6 +39,7 @@ def web_app(settings: Settings, queue: Queue) -> FastAPI:
             first = error.errors()[0]
             where = ".".join(map(str, first["loc"])) or "body"
             return PlainTextResponse(f"Not a JSON {event} payload: {where}: {first['msg']}", 400)
+        DELIVERY.set(request.headers.get("x-github-delivery", "")[:100])
         try:
             queue.submit(jobs)
         except Exception as error:
@@ -45,7 +49,25 @@ def web_app(settings: Settings, queue: Queue) -> FastAPI:
             )
         return PlainTextResponse("Queued." if jobs else "Nothing to do.", 202)
 
-    app.add_route("/webhook", webhook, ["POST"])
+    async def counted(request: Request) -> PlainTextResponse:
+        response = await webhook(request)
+        metrics.DELIVERIES.labels(response.status_code).inc()
+        return response
+
+    app.add_route("/webhook", counted, ["POST"])
+    metrics.PENDING.set_function(queue.pending)
+
+    @app.get("/metrics")
+    def prometheus() -> Response:
+        return Response(generate_latest(), media_type=CONTENT_TYPE_LATEST)
+
+    @app.get("/ready")
+    def ready() -> JSONResponse:
+        try:
+            silent = queue.silent_queues(CANARY_SECONDS)
+        except Exception as error:
+            return JSONResponse({"ready": False, "queue": type(error).__name__}, 503)
+        return JSONResponse({"ready": not silent, "silent": silent}, 503 if silent else 200)
 
     @app.get("/health")
     async def health() -> dict[str, bool]:

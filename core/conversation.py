@@ -1,7 +1,9 @@
 """Running a thread's commands: each one once, by those who may, and always with an ending."""
 
 import logging
-from collections import Counter
+from bisect import bisect_left
+from collections import defaultdict
+from datetime import datetime, timedelta
 
 from core.commands import COMMANDS, Command, Request
 from core.errors import Refusal, Unavailable, nearest
@@ -13,7 +15,9 @@ from core.requests import MAX_COMMANDS_PER_COMMENT, requests_in
 from core.snapshot import Snapshot
 from core.text import Text, joined, say
 
-MAX_ANSWERS_TO_AN_OUTSIDER = 5  # on one thread
+# Both are for one person on one thread.
+MAX_ANSWERS_TO_AN_OUTSIDER = 5
+MAX_COMMANDS_AN_HOUR = 200
 log = logging.getLogger("acis")
 
 
@@ -22,15 +26,19 @@ def run_requests(snapshot: Snapshot, thread: Thread) -> tuple[Plan, Plan]:
     began = snapshot.header.began
     done = posted_keys(thread) | outbox_of(snapshot, thread.number).messages.keys()
     plans, replies = [], []
-    asked = Counter[str]()
+    asked: dict[str, list[datetime]] = defaultdict(list)
     for request in requests_in(thread):
-        asked[request.actor] += 1
+        times = asked[request.actor]
+        times.append(request.at)
+        this_hour = len(times) - bisect_left(times, request.at - timedelta(hours=1))
         if request.at < began or request.cause in done or _ignored(snapshot, request):
             continue
-        if reply := _reply_without_running(snapshot, request):
-            outsider = snapshot.facts.access(request.actor) < Access.WRITE
+        if this_hour > MAX_COMMANDS_AN_HOUR:
+            if this_hour == MAX_COMMANDS_AN_HOUR + 1 and _is_writer(snapshot, request):
+                replies.append(_answer(request, say("engine.too_fast", limit=MAX_COMMANDS_AN_HOUR)))
+        elif reply := _reply_without_running(snapshot, request):
             robot = request.actor.endswith("[bot]") and request.trigger == "comment"
-            if not outsider or not (robot or asked[request.actor] > MAX_ANSWERS_TO_AN_OUTSIDER):
+            if _is_writer(snapshot, request) or not (robot or len(times) > MAX_ANSWERS_TO_AN_OUTSIDER):
                 replies.append(_answer(request, reply))
         else:
             plans.append(_outcome(snapshot, request))
@@ -67,6 +75,10 @@ def _reply_without_running(snapshot: Snapshot, request: Request) -> Text | None:
     if (mode := snapshot.mode(command.half)) != "on":
         return say("engine.not_on", mode=mode, half=command.half, by=snapshot.header.paused_by)
     return None
+
+
+def _is_writer(snapshot: Snapshot, request: Request) -> bool:
+    return snapshot.facts.access(request.actor) >= Access.WRITE
 
 
 def _permitted(snapshot: Snapshot, command: Command, request: Request) -> bool:

@@ -1,17 +1,20 @@
 """The short jobs: read one subject on GitHub, and make it what it should be."""
 
 from collections.abc import Callable
+from contextlib import closing, suppress
 from datetime import UTC, datetime, timedelta
 
 from msgspec.structs import replace
 
 from core import engine
-from core.checks import with_twins
+from core.checks import HALVES, with_twins
 from core.plan import Job, Plan
 from core.snapshot import Snapshot
-from tasks.adapters.github.host import GitHubHost
+from tasks.adapters.github.host import GitHubHost, Installed, Queue
+from tasks.adapters.github.repository import NothingThere
 from tasks.adapters.github.threads import open_at
 from tasks.adapters.github.writing import job_of
+from tasks.jobs import JOBS
 
 FIRST_LOOK_BACK = timedelta(days=14)
 CLOCK_SKEW = timedelta(minutes=5)
@@ -45,7 +48,8 @@ def branch(host: GitHubHost, name: str) -> None:
         if f"refs/heads/{name}" == snapshot.config.ledger_ref:
             return
         host.git.ensure(head=head)
-        if host.rerun or not any(map(host.is_ours, host.check_runs(head))):
+        posted = {run["name"] for run in host.check_runs(head) if host.is_ours(run)}
+        if host.rerun or len(posted) < len(HALVES):
             change = host.git.change(host.main, head)
             host.post_checks(engine.check(replace(snapshot, change=change)), change, name)
     host.queue(Job("thread", str(number)) for number in _open_pull(host, name))
@@ -132,3 +136,10 @@ def _stamp(moment: datetime) -> str:
 SYNCS: dict[str, Callable[[GitHubHost, str], None]] = {
     work.__name__: work for work in (thread, branch, group, rerun, index, pulls, tend, due)
 }
+
+
+def run(installed: Installed, job: Job, queue: Queue) -> None:
+    """One job of any kind, on a repository on GitHub."""
+    host = GitHubHost(installed, job, queue)
+    with suppress(NothingThere), closing(host.git):
+        (SYNCS.get(job.kind) or JOBS[job.kind])(host, job.subject)

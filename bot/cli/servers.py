@@ -1,5 +1,6 @@
 """The commands that run the bot."""
 
+import sys
 from pathlib import Path
 
 import click
@@ -46,4 +47,33 @@ def demo() -> None:
     play()
 
 
-COMMANDS = [serve, worker, playground, demo]
+@click.command()
+@click.option("--url", required=True, help="Where GitHub will reach `acis serve`, as https://HOST.")
+@click.option("--org", help="The organisation that will own the App. Default: you.")
+@click.option("--name", help="The App's name, which must be free on GitHub.")
+@click.option("--github", default="https://github.com", show_default=True, help="GitHub's address.")
+@click.option("--port", default=0, help="The local port that your browser is sent to.")
+def setup(url: str, org: str | None, name: str | None, github: str, port: int) -> None:
+    """Register the GitHub App, and store its keys in .env."""
+    from bot.setup import register
+
+    register(url.rstrip("/"), org, name, github.rstrip("/"), port)
+
+
+@click.command()
+def doctor() -> None:
+    """Check the App, Redis, the workers, the sandbox, the model and the ledgers."""
+    from bot.doctor import examine
+
+    sys.exit(examine())
+
+
+@click.command()
+def handle() -> None:
+    """Do the work for the event of a GitHub Actions run."""
+    from bot.action import handle_event
+
+    sys.exit(handle_event())
+
+
+COMMANDS = [setup, serve, worker, doctor, handle, playground, demo]

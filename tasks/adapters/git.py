@@ -2,10 +2,11 @@
 
 import fcntl
 import os
+import shutil
 import subprocess
 import tempfile
 from collections.abc import Collection, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -16,6 +17,7 @@ from core.tree import MAX_FILE_BYTES, Change, TooLarge, Tree, content_id
 
 TIMEOUT_SECONDS = 900
 REGULAR_FILE = "100"
+WORKTREE = "acis-worktree-"
 # The same bytes and no hooks, whatever the user's or the repository's own settings say.
 PLAIN = ("core.hooksPath=/dev/null", "core.fsmonitor=false", "gc.autoDetach=false")
 
@@ -140,7 +142,8 @@ class Repository:
     @contextmanager
     def worktree(self, commit: str) -> Iterator["Repository"]:
         """A detached checkout of `commit` in a folder of its own, removed afterwards."""
-        with tempfile.TemporaryDirectory(prefix="acis-") as folder:
+        self.remove_abandoned_worktrees()
+        with tempfile.TemporaryDirectory(prefix=WORKTREE) as folder, locked(Path(folder)):
             work = Repository(Path(folder).resolve() / "work", self.identity, self.env)
             self.run("worktree", "add", "--quiet", "--detach", str(work.path), commit)
             try:
@@ -148,6 +151,16 @@ class Repository:
             finally:
                 work.close()
                 self.run("worktree", "remove", "--force", "--force", str(work.path))
+
+    def remove_abandoned_worktrees(self) -> None:
+        """Those of a process that was killed, which no longer holds their lock."""
+        for entry in self.entries("worktree", "list", "--porcelain", "-z"):
+            folder = Path(entry.removeprefix("worktree ")).parent
+            if entry.startswith("worktree ") and folder.name.startswith(WORKTREE):
+                with suppress(BlockingIOError, GitCommandError):
+                    with suppress(FileNotFoundError), locked(folder, fcntl.LOCK_EX | fcntl.LOCK_NB):
+                        shutil.rmtree(folder, ignore_errors=True)
+                    self.run("worktree", "remove", "--force", "--force", str(folder / "work"))
 
 
 class CommitTree:

@@ -8,9 +8,9 @@ from typing import Any, Protocol
 
 class Keys(Protocol):
     def add(self, key: str, value: str, seconds: float) -> bool:
-        """Sets a key that is not set."""
+        """Sets a key that is not set, to a value that is not empty."""
 
-    def has(self, key: str) -> bool: ...
+    def get(self, key: str) -> str | None: ...
 
     def keep(self, key: str, value: str, seconds: float) -> bool:
         """Gives a key that still has this value that long to live. Zero deletes it."""
@@ -40,23 +40,24 @@ class MemoryKeys:
 
     def add(self, key: str, value: str, seconds: float) -> bool:
         with self._lock:
-            if self.has(key):
+            if self.get(key):
                 return False
             self._keys[key] = value, time.time() + seconds
             return True
 
-    def has(self, key: str) -> bool:
-        return self._value(key) is not None
+    def get(self, key: str) -> str | None:
+        value, expires = self._keys.get(key, ("", 0))
+        return value if expires > time.time() else None
 
     def keep(self, key: str, value: str, seconds: float) -> bool:
         with self._lock:
-            if held := self._value(key) == value:
+            if held := self.get(key) == value:
                 self._keys[key] = value, time.time() + seconds
             return held
 
     def count(self, key: str, amount: int, seconds: float) -> int:
         with self._lock:
-            total = int(self._value(key) or 0) + amount
+            total = int(self.get(key) or 0) + amount
             self._keys[key] = str(total), time.time() + seconds
             return total
 
@@ -79,13 +80,9 @@ class MemoryKeys:
 
     def lanes(self) -> Iterable[str]:
         with self._lock:
-            self._keys = {key: kept for key, kept in self._keys.items() if self.has(key)}
+            self._keys = {key: kept for key, kept in self._keys.items() if self.get(key)}
             self._lanes = {lane: marks for lane, marks in self._lanes.items() if marks}
             return list(self._lanes)
-
-    def _value(self, key: str) -> str | None:
-        value, expires = self._keys.get(key, ("", 0))
-        return value if expires > time.time() else None
 
 
 class RedisKeys:
@@ -103,8 +100,9 @@ class RedisKeys:
     def add(self, key: str, value: str, seconds: float) -> bool:
         return bool(self._redis.set(f"acis:{key}", value, nx=True, px=int(seconds * 1000)))
 
-    def has(self, key: str) -> bool:
-        return bool(self._redis.exists(f"acis:{key}"))
+    def get(self, key: str) -> str | None:
+        value: str | None = self._redis.get(f"acis:{key}")
+        return value
 
     def keep(self, key: str, value: str, seconds: float) -> bool:
         return bool(self._keep([f"acis:{key}"], [value, int(seconds * 1000)]))

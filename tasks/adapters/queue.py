@@ -10,19 +10,25 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from contextvars import Context, ContextVar
 from uuid import uuid4
 
 from celery import Celery
 
 from core.errors import Unavailable
 from core.plan import Job
+from tasks.adapters import metrics
 from tasks.adapters.keys import Keys, MemoryKeys, RedisKeys
 
 SHORT, LONG = "short", "long"
-SYNC_KINDS = ("thread", "branch", "group", "rerun", "index", "pulls", "tend", "due")
+SHORT_KINDS = {"thread", "branch", "group", "rerun", "index", "pulls", "tend", "due"}
+SHORT_KINDS |= {"installations", "forget"}
 TAKEN = "~"  # starts the mark that outlives a worker which dies on the job
 MAX_ATTEMPTS = 36  # about a day of them
 MAX_WAIT_SECONDS = 3600
+# What the log says that this thread is working on.
+DELIVERY = ContextVar("delivery", default="")
+JOB = ContextVar[Job | None]("job", default=None)
 log = logging.getLogger("acis")
 
 
@@ -46,7 +52,10 @@ class Queue:
         for job in jobs:
             lanes[lane := _lane(job)] = None
             due = time.time() + (self.lease_seconds if later else 0)
-            self.keys.mark(lane, f"{job.kind} {job.subject}", due)
+            member = f"{job.kind} {job.subject}"
+            if delivery := DELIVERY.get():
+                self.keys.add(f"delivery:{lane}:{member}", delivery, MAX_WAIT_SECONDS)
+            self.keys.mark(lane, member, due)
         for lane in () if later else lanes:
             self._wake(lane)
 
@@ -61,8 +70,20 @@ class Queue:
     def sweep(self) -> None:
         """Wakes the lanes whose message or worker was lost, and those whose wait is over."""
         for lane in self.keys.lanes():
-            if self._next(lane) and not self.keys.has(f"lease:{lane}"):
+            if self._next(lane) and not self.keys.get(f"lease:{lane}"):
                 self._wake(lane)
+
+    def silent_queues(self, seconds: float) -> list[str]:
+        """Sends a canary through each queue. A worker can answer pings and yet consume nothing."""
+        canaries = {name: f"canary:{uuid4().hex}" for name in (SHORT, LONG)}
+        for name, key in canaries.items():
+            self.celery.send_task("acis.canary", [key], queue=name, expires=seconds)
+        deadline = time.monotonic() + seconds
+        while True:
+            silent = [name for name, key in canaries.items() if not self.keys.get(key)]
+            if not silent or time.monotonic() > deadline:
+                return silent
+            time.sleep(0.02)
 
     def decline(self, lane: str) -> None:
         """Leaves a lane for the next sweep to offer again."""
@@ -78,7 +99,7 @@ class Queue:
         try:
             if member := self._next(lane):
                 with self._renewing(lease, holder):
-                    wait = self._attempt(lane, member.removeprefix(TAKEN), run)
+                    wait = Context().run(self._attempt, lane, member.removeprefix(TAKEN), run)
         finally:
             # A rate limit is the whole repository's, so the lane stays shut until it ends.
             self.keys.keep(lease, holder, wait)
@@ -94,17 +115,27 @@ class Queue:
         self.keys.unmark(lane, member)
         kind, _, subject = member.partition(" ")
         job = Job(kind, subject, lane.split(" ")[1])
+        JOB.set(job)
+        DELIVERY.set(self.keys.get(f"delivery:{lane}:{member}") or "")
+        self.keys.drop(f"delivery:{lane}:{member}")
+        began, outcome = time.monotonic(), "done"
         try:
-            if attempt <= MAX_ATTEMPTS:
-                run(job)
+            if attempt > MAX_ATTEMPTS:
+                outcome = "abandoned"
             else:
-                log.error("Gave up on %s after %d attempts", job, MAX_ATTEMPTS)
+                run(job)
         except Unavailable as fault:
-            log.warning("Will try %s again: %s", job, fault)
+            outcome = "postponed"
+            log.warning("Will try again: %s", fault)
             return min(fault.wait, MAX_WAIT_SECONDS)
         except Exception:
-            log.exception("%s failed, and will be tried again", job)
+            outcome = "failed"
+            log.exception("Failed, and will try again")
             return 0
+        finally:
+            seconds = time.monotonic() - began
+            metrics.JOB_SECONDS.labels(kind, outcome).observe(seconds)
+            log.info("Job %s after %.2f s", outcome, seconds)
         self.keys.drop(attempts)
         self.keys.unmark(lane, TAKEN + member)
         return 0
@@ -115,7 +146,7 @@ class Queue:
         )
 
     def _wake(self, lane: str) -> None:
-        if self.keys.add(f"woken:{lane}", "", self.lease_seconds):
+        if self.keys.add(f"woken:{lane}", "yes", self.lease_seconds):
             self.celery.send_task("acis.work", [lane], queue=lane.partition(" ")[0])
 
     @contextmanager
@@ -142,6 +173,6 @@ class Queue:
 
 
 def _lane(job: Job) -> str:
-    if job.kind in (*SYNC_KINDS, "forget", "installations"):
+    if job.kind in SHORT_KINDS:
         return f"{SHORT} {job.repository}"
     return f"{LONG} {job.repository} {job.kind} {job.subject}"

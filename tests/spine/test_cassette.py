@@ -20,7 +20,7 @@ from tasks.adapters.github.client import App
 from tasks.adapters.github.host import Installed
 from tasks.adapters.queue import Queue
 from tasks.equipment import Equipment
-from tasks.worker import run
+from tasks.sync import run
 
 CASSETTE = Path(__file__).parents[2] / "cassettes/github-sync.yaml"
 API = "http://127.0.0.1:9"

@@ -12,6 +12,7 @@ from githubkit.exception import RateLimitExceeded, RequestError, RequestFailed
 
 from core.errors import Refusal, Unavailable
 from core.text import say
+from tasks.adapters import metrics
 
 API_VERSION = "2022-11-28"
 TIMEOUT_SECONDS = 30
@@ -66,6 +67,7 @@ class Client:
         if token := self.token():
             headers["Authorization"] = f"Bearer {token}"
         what = f"{method} {path}"
+        metrics.API_REQUESTS.labels(method).inc()
         try:
             return _connection(self.api_url).request(
                 method, path, params=params or None, json=body, headers=headers
@@ -118,12 +120,27 @@ class App(Client):
     def client(self, repository: str) -> "Installation":
         return self._clients.setdefault(repository, Installation(self, repository=repository))
 
+    def forget(self, repository: str) -> None:
+        self._clients.pop(repository, None)
+
     def installed(self, repository: str) -> str | None:
         # `updated_at` moves when a repository is added to an older installation.
         return str(self.call("GET", f"/repos/{repository}/installation")["updated_at"])
 
     def repositories(self, installation: int) -> Iterator[Any]:
         return Installation(self, installation).pages("/installation/repositories", "repositories")
+
+
+class WorkflowToken(Client):
+    """The `GITHUB_TOKEN` of a run of GitHub Actions."""
+
+    slug = "github-actions"
+
+    def client(self, repository: str) -> Client:
+        return self
+
+    def installed(self, repository: str) -> str | None:
+        return None
 
 
 class Installation(Client):

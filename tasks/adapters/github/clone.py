@@ -1,7 +1,12 @@
 """The bare clone of a repository: fetched by commit ID when something is missing, and pushed."""
 
+import fcntl
+import os
 import re
+import shutil
 from base64 import b64encode
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
 from datetime import datetime
 from pathlib import Path
 
@@ -12,6 +17,7 @@ from core.text import say
 from tasks.adapters.git import Identity, Repository, locked
 from tasks.adapters.github.client import Client
 
+IN_USE = "in-use"  # a folder that each job holds a shared lock on, and touches
 _RACE = re.compile(
     r"\[rejected\]|cannot lock ref|failed to update ref|incorrect old value|stale info"
 )
@@ -32,7 +38,10 @@ class PushRefused(Refusal):
 
 class Clone(Repository):
     def __init__(self, path: Path, url: str, client: Client, identity: Identity) -> None:
-        path.mkdir(parents=True, exist_ok=True)
+        self._open = ExitStack()
+        (path / IN_USE).mkdir(parents=True, exist_ok=True)
+        self._open.enter_context(locked(path / IN_USE, fcntl.LOCK_SH))
+        os.utime(path / IN_USE)
         super().__init__(path, identity, {"GIT_ATTR_NOSYSTEM": "1"})
         self._url, self._client = url, client
         if not (path / "info/attributes").exists():
@@ -43,6 +52,10 @@ class Clone(Repository):
                 (path / "info/attributes").write_text(
                     "* -text -filter -ident -working-tree-encoding\n"
                 )
+
+    def close(self) -> None:
+        super().close()
+        self._open.close()
 
     def ensure(self, **commits: str | None) -> None:
         """Has these commits at hand. Each keyword names the ref that remembers one."""
@@ -70,8 +83,8 @@ class Clone(Repository):
         )
 
     def tidy(self) -> None:
+        self.remove_abandoned_worktrees()
         with locked(self.path):
-            self.run("worktree", "prune")
             self.run("gc", "--auto", "--quiet")
 
     def _fetch(self, *refspecs: str) -> None:
@@ -101,3 +114,20 @@ class Clone(Repository):
             if ref and _REFUSED.search(output):
                 raise PushRefused(ref, output) from None
             raise Unavailable(f"git: {' '.join(output.split())}") from None
+
+
+def evict(clones: Path, max_bytes: float, gone: Callable[[str], bool]) -> None:
+    """Removes the clones of repositories that are gone, and the least recently used over the cap."""
+    total = 0
+    for mark in sorted(clones.glob(f"*/*.git/{IN_USE}"), key=os.path.getmtime, reverse=True):
+        clone = mark.parent
+        with suppress(BlockingIOError, FileNotFoundError):
+            size = sum(file.lstat().st_size for file in (clone / "objects").rglob("*"))
+            total += size
+            if total > max_bytes or gone(f"{clone.parent.name}/{clone.stem}"):
+                with locked(mark, fcntl.LOCK_EX | fcntl.LOCK_NB):
+                    # Moved aside first, so that no job ever finds half a clone.
+                    clone.rename(clone.with_name(f"{os.urandom(6).hex()}.evicted"))
+                total -= size
+    for evicted in clones.glob("*/*.evicted"):
+        shutil.rmtree(evicted, ignore_errors=True)

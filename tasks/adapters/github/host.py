@@ -185,4 +185,6 @@ class GitHubHost(Remote):
 
     def _propose(self, snapshot: Snapshot, wanted: Propose) -> None:
         title = snapshot.config.pull_title.replace("{title}", wanted.title)
-        proposing.propose(self, self.main, wanted, title)
+        if number := proposing.propose(self, self.main, wanted, title):
+            # What a workflow's token does sends no event to other workflows.
+            self.queue([Job("thread", str(number))])

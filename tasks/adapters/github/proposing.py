@@ -46,23 +46,26 @@ def move_branch(remote: Remote, main: str, branch: str, commit: str, expected: s
     return head
 
 
-def propose(remote: Remote, main: str, wanted: Propose, title: str) -> None:
+def propose(remote: Remote, main: str, wanted: Propose, title: str) -> int | None:
+    """The number of the pull request, if that has a new head to check."""
     files = wanted.files and _differing(remote, main, wanted.files)
     if files == {} and not remote.tip(f"refs/heads/{wanted.branch}"):
-        return
+        return None
     if files and wanted.push and _pushed(remote, main, files, title):
         files = {}
     proposal = remote.proposal(wanted.branch)
     if proposal.state == "closed" or (proposal.hands_off and files is not None):
-        return
+        return None
     if files == {}:
         _withdraw(remote, wanted.branch, proposal)
-        return
-    if files and not _holds(remote, main, proposal, files):
+        return None
+    moved = files is None or not _holds(remote, main, proposal, files)
+    if files and moved:
         move_branch(
             remote, main, wanted.branch, remote.git.commit(main, files, title), proposal.head
         )
-    _ensure_pull(remote, wanted, title, proposal)
+    number = _ensure_pull(remote, wanted, title, proposal)
+    return number if moved or number != proposal.number else None
 
 
 def _differing(
@@ -109,7 +112,7 @@ def _withdraw(remote: Remote, branch: str, proposal: Proposal) -> None:
             remote.git.push(ref, "", f"--force-with-lease={ref}:{proposal.head}")
 
 
-def _ensure_pull(remote: Remote, wanted: Propose, title: str, proposal: Proposal) -> None:
+def _ensure_pull(remote: Remote, wanted: Propose, title: str, proposal: Proposal) -> int:
     text = {"title": title[:256], "body": fitted(str(wanted.body))}
     pull = remote.own_pull(wanted.branch) if proposal.state == "open" else None
     if pull is None:
@@ -125,3 +128,4 @@ def _ensure_pull(remote: Remote, wanted: Propose, title: str, proposal: Proposal
     if wanted.asked_by and not (pull and pull["assignees"]["nodes"]):
         with tolerated():
             remote.call("POST", f"/issues/{number}/assignees", {"assignees": [wanted.asked_by]})
+    return int(number)

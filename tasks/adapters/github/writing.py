@@ -52,6 +52,9 @@ def ensure_check(
         if posted.startswith(marks) and posted.rpartition(" ")[2] == branch:
             remote.call("PATCH", f"/check-runs/{last['id']}", body)
             return
+        # Left running, it would keep its suite from ever finishing.
+        superseded = {"conclusion": "cancelled", "external_id": f"- - {posted.split(' ', 2)[-1]}"}
+        remote.call("PATCH", f"/check-runs/{last['id']}", superseded)
     step = ANNOTATIONS_PER_REQUEST
     first, *later = [annotations[i : i + step] for i in range(0, len(annotations) or 1, step)]
     unfinished = {"external_id": f"- - {origin}"} if later else {}
@@ -61,9 +64,6 @@ def ensure_check(
         finished = {"external_id": body["external_id"]} if batch is later[-1] else {}
         more = {"output": output | {"annotations": batch}}
         remote.call("PATCH", f"/check-runs/{run['id']}", more | finished)
-    if last and last["status"] != "completed":
-        # Left running, the superseded run would keep its suite from ever finishing.
-        remote.call("PATCH", f"/check-runs/{last['id']}", {"conclusion": "cancelled"})
 
 
 def job_of(run: dict[str, Any]) -> Job:
