@@ -60,7 +60,8 @@ def _api_url(github: str) -> str:
 
 
 def _code_from_browser(action: str, wanted: dict[str, object], port: int) -> str:
-    state, codes = secrets.token_urlsafe(24), []
+    state = secrets.token_urlsafe(24)
+    codes: list[str] = []
 
     class Pages(BaseHTTPRequestHandler):
         timeout = 2  # browsers open connections that they never use
@@ -86,4 +87,4 @@ def _code_from_browser(action: str, wanted: dict[str, object], port: int) -> str
         click.echo(f"Open {here}?state={state} in your browser.")
         while not codes:
             server.handle_request()
-    return str(codes[0])
+    return codes[0]

@@ -40,7 +40,9 @@ def recorder(github):
     def scrub_response(response):
         # A header filter alone would leave the installation's token in the body.
         body = response["body"]["string"].decode().replace(real_url, API)
-        response["body"]["string"] = SECRET.sub("redacted", body).replace("redacted", token).encode()
+        response["body"]["string"] = (
+            SECRET.sub("redacted", body).replace("redacted", token).encode()
+        )
         response["headers"] = {"content-type": ["application/json"]}
         return response
 
