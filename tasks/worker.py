@@ -36,8 +36,15 @@ class Worker:
 
     def start(self) -> None:
         celery, keys = self._queue.celery, self._queue.keys
-        celery.task(name="acis.work")(lambda lane: self._work(lane))
-        celery.task(name="acis.canary")(lambda key: keys.add(key, "heard", 60))
+
+        def work(lane: str) -> None:
+            self._work(lane)
+
+        def canary(key: str) -> None:
+            keys.add(key, "heard", 60)
+
+        celery.task(work, name="acis.work")
+        celery.task(canary, name="acis.canary")
         controller = celery.WorkController(
             pool_cls="threads",
             concurrency=sum(self._limits.threads.values()) + 1,
