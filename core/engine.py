@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from core import decisions, discovery, goals
+from core import decisions, discovery, goals, insights, knowledge
 from core.checks import HALVES, could_not_check, final_checks
 from core.commands import Command, Request
 from core.conversation import run_requests
@@ -20,7 +20,13 @@ from core.snapshot import Part, Snapshot, Step, in_turn
 from core.text import Text, joined, say
 from core.tree import content_id
 
-PARTS: tuple[Part, ...] = (*decisions.PARTS, *goals.PARTS, *discovery.PARTS)
+PARTS: tuple[Part, ...] = (
+    *decisions.PARTS,
+    *goals.PARTS,
+    *discovery.PARTS,
+    *knowledge.PARTS,
+    *insights.PARTS,
+)
 WATERMARK_STEP = timedelta(hours=6)
 log = logging.getLogger("acis")
 

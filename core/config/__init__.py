@@ -10,6 +10,8 @@ from msgspec import Meta
 
 from core.config.decisions import Decisions
 from core.config.goals import Goals
+from core.config.insights import Insights
+from core.config.knowledge import Knowledge
 from core.config.remediation import Remediation
 from core.config.section import Section
 from core.errors import Invalid, nearest
@@ -38,6 +40,8 @@ class Config(Section, frozen=True):
     decisions: Decisions = Decisions()
     goals: Goals = Goals()
     remediation: Remediation = Remediation()
+    insights: Insights = Insights()
+    knowledge: Knowledge = Knowledge()
 
     @property
     def ledger_ref(self) -> str:

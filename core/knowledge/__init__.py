@@ -1,0 +1,5 @@
+"""What the records can teach: patterns, likenesses, and the context for a piece of work."""
+
+from core.snapshot import Part
+
+PARTS: tuple[Part, ...] = ()
