@@ -41,7 +41,7 @@ def _everything(snapshot: Snapshot, rules: Sequence[Rule]) -> Iterator[Finding]:
             level: Level = "failure" if rule.blocks else "warning"
             yield _finding(rule.id, level, rule.origin.path, found.error)
         elif found.count:
-            left = say("goals.left", id=rule.id, count=found.count)
+            left = say("goals.left", id=rule.id, count=found.count, first=found.instances[0])
             yield _finding(rule.id, "notice", rule.origin.path, left)
         for path, why in found.unscanned:
             yield _finding(rule.id, "warning", path, say("goals.unscanned", id=rule.id, why=why))

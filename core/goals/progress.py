@@ -32,7 +32,7 @@ def index(snapshot: Snapshot) -> Plan:
     goals = read_goals(snapshot)
     # In a checkout the ledger's file is the definition, even while it is still to be written.
     stored = goals.ledger.goals if snapshot.facts.local else {}
-    active = [goal for goal in goals if stored.get(goal.id, goal).status != "dismissed"]
+    active = [goal for goal in _writable(goals) if stored.get(goal.id, goal).status != "dismissed"]
     counted = {goal.id: goal for goal, _ in as_measured(snapshot, active)}
     effects: list[Job | Propose] = []
     for id, goal in counted.items():
@@ -52,7 +52,7 @@ def due(snapshot: Snapshot) -> Plan:
     """`index` has just counted every pattern, and asked for the metrics that are due."""
     goals, now = read_goals(snapshot), snapshot.now
     changed = []
-    for goal in goals:
+    for goal in _writable(goals):
         if goal.status == "deferred" and _has_come(goal.metadata.deferred_to, now):
             changed.append(_noted(goal, now, "resumed", status="pending"))
         elif goal.status == "achieved" and not goal.has_metrics and _expired(goal, now):
@@ -119,6 +119,11 @@ def digest(snapshot: Snapshot, goal: Goal) -> str:
     files = sorted(file for file in snapshot.main.files().items() if file[0] in scope)
     terms = msgspec.json.encode([goal.detection, goal.metrics, goal.target])
     return content_id(terms + ascii(files).encode())
+
+
+def _writable(goals: Goals) -> list[Goal]:
+    """A damaged ledger file is left for a person to repair, and `status` names it."""
+    return [goal for goal in goals if goals.path(goal) not in goals.ledger.broken]
 
 
 def _advance(goal: Goal, count: int | None, now: datetime, merged: bool, complete: bool) -> Goal:

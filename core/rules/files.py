@@ -12,7 +12,7 @@ from core.errors import Invalid, nearest
 from core.ledger import decode
 from core.text import say
 
-MAX_JSON_BYTES = 2_000_000
+MAX_JSON_BYTES = 10_000_000
 T = TypeVar("T")
 
 
@@ -38,7 +38,10 @@ def _parse(content: bytes) -> Any:
                 raise ValueError(f"`{key}` is given twice")
         return fields
 
-    return json.loads(content, object_pairs_hook=once)
+    def refuse(word: str) -> None:
+        raise ValueError(f"`{word}` is not a number")
+
+    return json.loads(content, object_pairs_hook=once, parse_constant=refuse)
 
 
 @cache

@@ -176,3 +176,14 @@ def test_a_ci_check_as_a_metric(new_repo, bob, owner):
     ci_reports(pull)
     owner.force_pushes(repo, pull.head)
     assert status(repo) == "achieved"
+
+
+def test_a_damaged_ledger_file_stops_no_other_goal(new_repo, alice, bob, owner):
+    repo = new_repo(goal() | goal("other") | evals(1))
+    writes_ledger(bob, repo, {GOAL: "{"})
+    owner.pushes(repo, evals(0))
+    assert status(repo, f"{GOALS}/other.json") == "achieved"
+    pull = bob.opens_pull(repo, NEW)
+    assert levels(pull) == ["failure", "failure"]
+    alice.comments(pull, "/acis status")
+    assert f"`{GOAL}` cannot be read" in pull.next_reply()

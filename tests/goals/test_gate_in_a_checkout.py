@@ -1,5 +1,8 @@
+import sys
+
 import pytest
 
+from core.rules import rule
 from tests.goals.files import ENGINES, GOALS, RESOLUTIONS, evals, goal, resolution
 
 GOAL = f"{GOALS}/no-eval.json"
@@ -121,3 +124,23 @@ def test_a_broken_goal_is_never_zero_and_hides_no_other(checkout, broken):
 
 def test_a_resolution_needs_its_reason(checkout):
     assert judged(checkout, goal() | evals(1), resolution(reason=" ")) == [f"{RESOLUTIONS}:1"]
+
+
+def test_as_a_pre_commit_hook(checkout):
+    checkout.commit(goal() | evals(1))
+    hook = f"#!/bin/sh\nexec '{sys.executable}' -P -m bot check --base HEAD\n"
+    checkout.write({".git/hooks/pre-commit": hook} | evals(2))
+    (checkout.path / ".git/hooks/pre-commit").chmod(0o755)
+    assert "app.py:2" in checkout.run("git", "commit", "-am", "More").stderr
+    checkout.commit(evals(0))
+    assert checkout.git("rev-list", "--count", "HEAD") == "2"
+
+
+def test_a_goal_can_refer_to_a_rule_from_elsewhere(checkout, monkeypatch):
+    decided = rule.Rule("ADR-1", rule.Detection(r"eval\("), rule.Origin("adr/1.md", "No eval."))
+    before = goal(engine=None, rule="ADR-1") | evals(1) | {"adr/1.md": "Never `eval()`."}
+    with monkeypatch.context() as patch:
+        patch.setattr(rule, "_SOURCES", [*rule._SOURCES, lambda _: [decided]])
+        assert judged(checkout, before, evals(2)) == ["app.py:2"]
+        assert checkout.json("measure")[0]["count"] == 2
+    assert "not in force" in checkout.json("measure")[0]["error"]

@@ -52,6 +52,7 @@ def test_a_goal_reads_the_same_however_it_was_typed(content):
         ('"zero"', '"reduction"', "reduction_percent"),
         ('"tier": 2', '"tier": 4', "tier"),
         ('"tier": 2', '"tier": 2, "tier": 3', "given twice"),
+        ('"tier": 2', '"tier": NaN', "not a number"),
         ('"tier": 2', '"tier" 2', "line 3"),
         ('"tier": 2', '"tier": ' + "[" * 5000, "cannot be read"),
         ("2026-03-01T00:00:00Z", "03/01/2026", "not a date"),
