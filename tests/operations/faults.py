@@ -136,7 +136,7 @@ def end_state(pull):
     repo = pull.repo
     own = [path for path in repo.files("acis/ledger") if f"{pull.number + 1:04}" in path]
     [ratings] = (repo.ledger(path)["ratings"] for path in own if "/ratings/" in path)
-    [history] = (repo.ledger(path)["history"] for path in own if "/states/" in path)
+    [history] = (repo.ledger(path)["transitions"] for path in own if "/states/" in path)
     return {
         "checks": [pull.check(name).conclusion for name in ("acis/decisions", "acis/goals")],
         "labels": pull.labels,
