@@ -23,7 +23,6 @@ Span = tuple[int, int]
 Found = tuple[Span, dict[str, Span | None]]
 
 _VARIABLE = re.compile(r"(\${1,3})([A-Z][A-Z0-9_]*)")
-_CALL = re.compile(r"[\w$.:>-]+\(.*\)", re.DOTALL)
 # Alone, a call reads as a conversion or a declaration in these, and then finds nothing.
 _CALL_CONTEXTS = {
     "go": "func f() { %s }",
@@ -196,7 +195,7 @@ class _Syntax(Detector):
         """None if the pattern means nothing in this grammar."""
         if grammar not in self._configs:
             pattern: Any = self._detection.pattern.strip()
-            if grammar in _CALL_CONTEXTS and _CALL.fullmatch(pattern):
+            if grammar in _CALL_CONTEXTS and _is_call(grammar, pattern):
                 in_context = _CALL_CONTEXTS[grammar] % pattern
                 pattern = {"context": in_context, "selector": "call_expression"}
             rule = self._detection.rule
@@ -228,6 +227,12 @@ class _Syntax(Detector):
         return any(
             Source("", whole).syntax(grammar).find(self._config(grammar)) for whole in wholes
         )
+
+
+def _is_call(grammar: str, pattern: str) -> bool:
+    sample = pattern.replace("$", "x")
+    call = Source("", _CALL_CONTEXTS[grammar] % sample).syntax(grammar).find(kind="call_expression")
+    return call is not None and call.text() == sample
 
 
 def _is_code(grammar: str, pattern: str) -> bool:

@@ -98,7 +98,7 @@ class Scope:
         self._within = tuple(f"/{way}" for root in self._roots for way in (root, _literal(root)))
         types = tuple(map(_file_type, detection.file_types))
         self._types = _matcher(types, folders=False) if types else None
-        self._languages = grammars(detection.language) if detection.language else None
+        self._languages = grammars(detection.language) if detection.language and not types else None
         self._needs_grammar = detection.engine == "ast-grep" and not detection.language
         self._own = () if excluded(rule.origin.path, OUR_FILES) else (rule.origin.path,)
         exempt = OUR_FILES + TESTS * allowed.in_tests + MOCKS * allowed.in_mocks

@@ -129,7 +129,6 @@ def test_code_owners_waive_and_an_edit_withdraws_it(new_repo, alice, bob, carol)
     assert "is waived" in pull.next_reply()
     assert pull.check(CHECK).conclusion == "success"
     bob.edits(comment, "/acis waive no-eval for ever")
-    bob.pushes(pull, {"b.txt": ""})
     assert pull.check(CHECK).conclusion == "failure"
 
 

@@ -236,3 +236,12 @@ def test_a_sign_that_the_parser_made_up_is_no_instance():
 def test_a_minified_file_is_listed_and_not_counted():
     found = count(syntax(CALL, "js"), {"a.js": "old(1);" * 15_000})
     assert [(path, "exclude" in why.plain) for path, why in found.unscanned] == [("a.js", True)]
+
+
+def test_a_pattern_that_only_starts_with_a_call_is_taken_whole():
+    files = {"a.c": "void f() { old(a); x = old(b) == g(c); }"}
+    assert count(syntax("old($A) == g($B)", "c"), files).count == 1
+
+
+def test_a_regex_may_name_a_language_that_has_no_grammar():
+    assert count(Detection("old", language="sql", file_types=("sql",)), {"a.sql": "old"}).count == 1
