@@ -57,8 +57,9 @@ class Remote:
         listed = self.tips["refs"]
         if not ref.startswith("refs/heads/acis/") or listed["pageInfo"]["hasNextPage"]:
             return self.git.remote_refs(ref).get(ref)
-        name = ref.removeprefix("refs/heads/acis/")
-        return next((n["target"]["oid"] for n in listed["nodes"] if n["name"] == name), None)
+        # GitHub's schema does not say whether a name repeats the prefix that was asked for.
+        names = (ref.removeprefix("refs/heads/acis/"), ref.removeprefix("refs/heads/"))
+        return next((n["target"]["oid"] for n in listed["nodes"] if n["name"] in names), None)
 
     def access(self, login: str) -> Access:
         path = f"/repos/{self.name}/collaborators/{quote(login)}/permission"
