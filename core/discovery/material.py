@@ -17,6 +17,7 @@ from core.text import say
 from core.tree import TooLarge, Tree
 
 MAX_SOURCE_BYTES = 500_000
+MAX_FILES = 200
 MAX_LINE = 200
 MAX_WORDS = 12
 AROUND = 12  # lines on each side of one that mentions the topic
@@ -66,7 +67,7 @@ def excerpts(tree: Tree, paths: Sequence[str], topic: str, budget: int) -> dict[
 
     shown: dict[str, str] = {}
     share = budget // 4
-    for path in sorted(paths, key=rank):
+    for path in sorted(paths, key=rank)[:MAX_FILES]:
         if budget < MAX_LINE:
             break
         if text := _excerpt(lines_of(tree, path), stems, min(share, budget)):

@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import partial
 
 from core.discovery.errands import Errand, Resolve
-from core.discovery.manifest import Decision, read_shelf
+from core.discovery.manifest import MANIFESTS, Decision, read_shelf
 from core.discovery.outputs import branch_of, slug
 from core.discovery.resolution import outcomes, rewritten, summary
 from core.errors import Invalid, Refusal
@@ -49,8 +49,12 @@ def _where(host: Host, snapshot: Snapshot, word: str) -> tuple[str, Tree, dict[s
         name = read_shelf(snapshot.main).find(word).rpartition("/")[2].removesuffix(".json")
         branch = f"acis/resolve-{slug(name, 100)}"
     except Invalid:
+        pull = snapshot.pull
+        theirs = snapshot.change.paths if snapshot.change and pull and not pull.ours else ()
+        if any(path.startswith(f"{MANIFESTS}/") for path in theirs):
+            raise Refusal(say("discovery.not_my_branch")) from None
         id = re.search(r"DISC-[a-z0-9-]+", word)
-        here = snapshot.pull.branch if snapshot.pull and snapshot.pull.ours else ""
+        here = pull.branch if pull and pull.ours else ""
         names = [branch_of(id[0]) if id else "", here]
         unmerged = (name for name in names if name and host.proposal(name).state == "open")
         if not (branch := next(unmerged, "")):

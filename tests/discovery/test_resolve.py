@@ -1,12 +1,13 @@
 """Resolving a manifest, and the rules that then bind."""
 
 import json
+import threading
 
 import pytest
 
 from bot.playground.sample import FILES, GIFT_CARDS
 from tests.discovery.script import TOPIC, discovery_id, manifest_in, manifest_path
-from tests.harness.models import Fail
+from tests.harness.models import Fail, Slow
 
 SOURCE, STORE = "DEC-UNGUESSABLE-001", "DEC-UNGUESSABLE-002"
 PATH = "docs/manifests/tokens.json"
@@ -188,3 +189,22 @@ def test_a_failed_discovery_is_answered_and_a_stranger_spends_nothing(model, rep
     assert "No perspective answered" in issue.replies()[-1]
     repo.tend()
     assert (repo.pulls(), len(model.calls)) == ([], 13)
+
+
+def test_a_manifest_on_a_persons_branch_is_left_alone(repo, bob):
+    pull = bob.opens_pull(repo, {PATH: manifest("pending")})
+    bob.comments(pull, "/acis resolve tokens")
+    assert "Run `acis resolve` in your checkout" in pull.next_reply()
+
+
+def test_a_discovery_outlives_the_bot(model, new_ground, alice):
+    ground, asked = new_ground(model.env), threading.Event()
+    model.on("Issues", lambda _: asked.set() or Slow(60, Fail()), {"issues": [], "disciplines": []})
+    repo = ground.new_repo(FILES)
+    issue = alice.opens_issue(repo)
+    alice.comments(issue, f"/acis discovery {TOPIC} --depth shallow")
+    assert asked.wait(60)
+    ground.bot.servers[0].kill()
+    ground.bot.restart()
+    [pull] = repo.pulls(f"acis/{discovery_id()}")
+    assert issue.replies()[1:] == [f"The findings are in #{pull.number}."]

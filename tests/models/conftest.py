@@ -1,3 +1,5 @@
+import warnings
+
 import pytest
 
 from bot.equipment import equipment
@@ -15,3 +17,9 @@ def connect(monkeypatch):
         return equipment(count).model
 
     return connected
+
+
+@pytest.fixture(autouse=True)
+def _unpriced_models():
+    """pytest resets the adapter's own filter."""
+    warnings.filterwarnings("ignore", "A `cost_limit` is set")
