@@ -48,7 +48,9 @@ RULES = [
     ("a.swift", 'NSLog("a")', "Use `logger.info` instead of `NSLog`.", "NSLog(b, c)", "log(b)"),
     ("a.vue", "const a = Math.random()", "Don't use `Math.random()`.", "f(Math.random())", "Math.round(a)"),
     ("a.py", "v = list(rows)[0]", "Use `first(rows)` instead of `list(rows)[0]`", "list(a.b)[0]", "list(a)[1]"),
+    ("a.kt", "val a = HashSet<Row>()", "We shouldn't use `HashSet<...>`; use `mutableSetOf`.", "HashSet<Int>(3)", "LinkedHashSet<Int>()"),
     # A ban
+    ("a.ts", "let a: Row | undefined;", "We never use `| undefined` in this project.", "let b: C |undefined", "b = c || undefined"),
     ("a.c", "  goto out;", "We don't use `goto`", "goto end;", "goto_end();"),
     ("a.py", "x = eval(s)", "Never use eval, it's dangerous.", "eval(a, b)", "model.eval()"),
     ("a.py", "sys.exit(1)", "Library code shouldn't call `sys.exit`.", "sys.exit()", "sys.exc_info()"),
@@ -57,6 +59,10 @@ RULES = [
     ("a.js", "Object.values(a);", "We can't use `Object.values`, it's not supported in IE11.", "Object.values(b)", "Object.keys(b)"),
     ("A.java", "Thread.sleep(5);", "Please do not use Thread.sleep in tests", "Thread.sleep(n * 2);", "Thread.yield();"),
     ("a.rs", "todo!()", "`todo!` is not allowed on main.", 'fn a() { todo!("b") }', "fn a() { todo(); }"),
+    ("a.py", "a = rows.as_matrix()", "This is deprecated, use `to_numpy`.", "b.c.as_matrix()", "b.to_numpy()"),
+    ("a.py", "a = settings.DEBUG", "We shouldn't rely on `settings.DEBUG`.", "f(settings.DEBUG)", "settings.DEBUG_SQL"),
+    ("a.ts", "window.localStorage.clear();", "Don't access `localStorage` directly.", "localStorage.getItem(a)", "myLocalStorage.a"),
+    ("a.go", "p := pointer.Int32(1)", "Use `ptr.To`, the pointer package is deprecated.", "pointer.Bool(a)", "ptr.To(a)"),
     # Only the replacement
     ("a.py", "at = time.time()", "Please use `clock.now()` instead", "f(time.time())", "clock.now()"),
     ("a.ts", "const at = new Date();", "Use `clock.now()` instead.", "f(new Date())", "new DateRange()"),
@@ -70,7 +76,10 @@ RULES = [
     ("a.py", "if a == None:", suggest("if a is None:"), "b != None", "b is None"),
     ("a.js", "if (a.indexOf(b) > -1) {", suggest("if (a.includes(b)) {"), "c.indexOf(1) !== -1", "n = c.indexOf(1)"),
     ("a.js", "var a = 1;", suggest("const a = 1;"), "var b;", "let variance;"),
+    ("a.py", "self.assertFalse(a.b)", suggest("self.assertIs(a.b, False)", "Please use `assertIs`."), "self.assertFalse(c)", "self.assertIs(c, False)"),
     # A fix that spreads
+    ("a.tsx", "<b className='ml-2'>", "`ms-2` instead of `ml-2`, everywhere.", "f('a ml-2')", "f('ml-20')"),
+    ("a.go", "\tlogf(a)\n\treturn", suggest("\ttracef(ctx, a)\n\treturn", "Here and below."), "logf(b, c)", "tracef(b)"),
     ("a.py", "open(a, encoding='utf8')", "`utf-8` here, same for the others", "b.decode('utf8')", "b.decode('utf-8')"),
 ]  # fmt: skip
 
@@ -119,6 +128,16 @@ LOOK_ALIKES = [
     ("a.js", "var a = 1;", suggest("const limit = read(config.size, fallback) * scale;")),
     ("a.py", "x = json.dumps(a)", "Use `order.total` here."),
     ("a.py", "x = os.getcwd()", ""),
+    ("a.py", "def pick(rows):", "Use `secrets.choice` instead of `random.choice`."),
+    ("a.py", "u = load_user(id)", "Since we don't use `load_user` any more, can this go?"),
+    ("a.py", "a = load(parse(b))", "This is deprecated."),
+    ("a.py", "a = order.total", "Use `order.subtotal` instead of `order.total`."),
+    ("a.py", "raise ValueError(a)", "Don't raise `ValueError` here, just return."),
+    ("a.py", "raise ValueError(a)", "We shouldn't raise `ValueError` if it's empty."),
+    ("a.ts", "this.flush();", "Call `save()` instead of `flush()`."),
+    ("a.py", "a = self.size", "For consistency use `self.width` instead of `self.size`."),
+    ("a.rs", "_ => Paid,", "We should not use _ for this arm."),
+    ("a.py", "x = load(a)", suggest("x = fetch(a, b)", "This is faster.")),
 ]  # fmt: skip
 
 

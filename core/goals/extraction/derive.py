@@ -63,7 +63,7 @@ def _drafts(remark: Remark) -> Iterator[Draft]:
         yield from _named(remark, ask)
         yield from edits.quoted(hunk, ask)
     yield from idioms.by_their_successor(remark)
-    yield from edits.suggested(remark)
+    yield from edits.suggested(remark, asked)
     # The catalogue comes before keywords, since it can tell one from the same word in a string.
     yield from idioms.by_their_name(remark, asked)
     yield from idioms.by_what_is_named(remark, asked)

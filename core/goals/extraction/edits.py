@@ -5,11 +5,13 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher, get_close_matches
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from core.goals.extraction.draft import Draft, words
 from core.goals.extraction.hunk import Hunk, bare, mended, tokens
-from core.goals.extraction.names import is_library, named
+from core.goals.extraction.names import is_library, name_in, named
 from core.goals.extraction.remark import Remark
-from core.goals.extraction.wording import Ask, Force, states_a_rule
+from core.goals.extraction.wording import Ask, Force, just_here, states_a_rule
 from core.rules.rule import Detection
 from core.rules.source import Source
 
@@ -24,35 +26,58 @@ _SPREADS = re.compile(
     r"(?i)\b(?:same|ditto|likewise|similarly|also|and) (?:\w+ ){0,3}(?:others?|rest|everywhere"
     r"|elsewhere|throughout)\b|\b(?:everywhere|throughout|all (?:the )?(?:other )?occurrences)\b"
 )
-_CALLEE = re.compile(r"(?:[\w$]+(?:\.|::))*[\w$]+(?=!?\()")
+_CALLEE = re.compile(r"(?:[\w$]+(?:\.|::))*[\w$]+(?=!?(?:<[\w, ]*>)?\()")
 _VARIABLE = re.compile(r"(?<![\w$.:])[a-z_]\w*(?![\w(!=:])")
 _OWN = r"^(?:self|this)\.\w+\("
 _WHOLE = re.compile("call|invocation|operator|subscript|binary|unary|new_|creation|index")
 
 
-def suggested(remark: Remark) -> Iterator[Draft]:
-    """A one-line suggestion that comes with a reason."""
-    hunk, after = remark.hunk, (remark.suggestion or "").strip()
-    if not after or "\n" in after or len(hunk.focus) != 1:
+def suggested(remark: Remark, asks: list[Ask]) -> Iterator[Draft]:
+    """A suggestion that comes with a reason, or whose new call the comment asks for by name."""
+    hunk, rule = remark.hunk, states_a_rule(remark)
+    after = [line.strip() for line in (remark.suggestion or "").split("\n") if line.strip()]
+    before = [hunk.lines[at].strip() for at in sorted(remark.suggested_over)]
+    if not after or just_here(remark):
         return
-    rule, before = states_a_rule(remark), hunk.lines[-1].strip()
-    if not rule and not _REASON.search(remark.english):
-        return
-    old, new = _CALLEE.findall(before), _CALLEE.findall(after)
-    swaps = {pair for pair in zip(old, new, strict=False) if pair[0] != pair[1]}
-    if len(swaps) == 1 and before.replace(*(swap := swaps.pop())) == after:
-        was, now = (name.rpartition(".") for name in swap)
-        if was[0] == now[0] and not is_library(was[0].partition(".")[0], hunk.language):
-            swap = was[2], now[2]
-        yield from named(hunk, Ask(swap[0], f"{swap[1]}()", Force.RULE if rule else Force.REQUEST))
-    elif rule:
-        yield from generalised(hunk, before, after)
+    old, new = ({*_CALLEE.findall(bare(" ".join(lines)))} for lines in (before, after))
+    if len(old - new) == len(new - old) == 1:
+        (was,), (now,) = old - new, new - old
+        exact = [line.replace(was, now) for line in before] == after
+        (owner, _, method), (new_owner, _, successor) = was.rpartition("."), now.rpartition(".")
+        if owner == new_owner and not is_library(owner.partition(".")[0], hunk.language):
+            was, now = method, successor
+        asked = [ask.force for ask in asks if successor in re.findall(r"\w+", ask.new)]
+        force = max([*asked, Force(exact and bool(_REASON.search(remark.english)))])
+        for draft in named(hunk, Ask(was, f"{now}()", Force.RULE if rule else force)):
+            if rule or force:
+                yield draft if exact else replace(draft, rewrite=None)
+    changed = [line for line in before if line not in after]
+    if rule and len(changed) == 1 and len(fresh := {*after} - {*before}) == 1:
+        yield from generalised(hunk, changed[0], fresh.pop())
 
 
 def quoted(hunk: Hunk, ask: Ask) -> Iterator[Draft]:
-    """Both sides are given as expressions: "`not items` instead of `len(items) == 0`"."""
-    if ask.force >= Force.REQUEST and len(tokens(ask.old)) > 3 and len(tokens(ask.new)) > 1:
+    """The comment quotes more than a name: "`first(rows)` instead of `list(rows)[0]`"."""
+    parts = [it[0] for it in tokens(ask.old)]
+    if ask.force >= Force.REQUEST and len(parts) > 3 and len(tokens(ask.new)) > 1:
         yield from generalised(hunk, ask.old, ask.new, whole=True)
+    # A piece of syntax with no variable in it, such as `| null`, is counted as it is written.
+    plain = not _variables(ask.old, hunk.language) and re.search("[A-Za-z]{2}", ask.old)
+    in_a_string = (
+        ask.new and ask.old in hunk.text(hunk.meant) and ask.old not in " ".join(hunk.code)
+    )
+    if ask.force == Force.RULE and (plain or in_a_string) and parts[1:] and not name_in(ask.old):
+        start = r"\b" if parts[0][0].isalnum() else rf"(^|[^{re.escape(parts[0][0])}])"
+        pattern = start + r"\s*".join(map(re.escape, parts)) + r"\b" * parts[-1][-1].isalnum()
+        detection = Detection(pattern, pattern_description=ask.old)
+        if hunk.finds(detection, hunk.meant):
+            yield Draft(ask.old, detection, f"`{ask.new}`" if ask.new else "")
+
+
+def _variables(code: str, language: str | None) -> set[str]:
+    """Names that mean something only where the code stands."""
+    found = set(_VARIABLE.findall(bare(code))) - words("constants") - words("operators")
+    return {word for word in found - words("keywords") if not is_library(word, language)}
 
 
 def respelt(remark: Remark) -> Iterator[Draft]:
@@ -101,8 +126,7 @@ def generalised(hunk: Hunk, before: str, after: str, whole: bool = False) -> Ite
         pattern, rewrite = (_alone(part).sub(variable, it) for it in (pattern, rewrite))
     fixed = [it[0] for it in tokens(pattern) if re.match(r"[A-Za-z_]", it[0])]
     # A variable that is left in either makes the edit this one place's.
-    left = set(_VARIABLE.findall(f"{bare(pattern)} {bare(rewrite)}")) - words("constants")
-    local = any(not is_library(word, hunk.language) for word in left - words("operators"))
+    local = _variables(f"{pattern} {rewrite}", hunk.language)
     if fixed and ("$" in pattern or whole) and not local and not re.search(_OWN, node.text()):
         yield Draft(" ".join(fixed), Detection(pattern, "ast-grep"), f"`{shown}`", rewrite)
 

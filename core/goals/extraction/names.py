@@ -43,6 +43,7 @@ class Use(Struct, frozen=True):
     before: str = ""  # `new` or `@`
     called: bool = False
     empty: bool = False  # it is called without arguments
+    generic: bool = False  # it is given type arguments
 
 
 def name_in(term: str) -> Name | None:
@@ -54,7 +55,7 @@ def name_in(term: str) -> Name | None:
 
 
 def named(hunk: Hunk, ask: Ask) -> Iterator[Draft]:
-    old, new = name_in(ask.old), name_in(ask.new)
+    old, new = name_in(_pointed_at(hunk, ask)), name_in(ask.new)
     if not old or "(" in (old.args or "") or (new and new.chain == old.chain):
         return
     code = [hunk.code[at] for at in (hunk.wide if old.qualified else hunk.meant)]
@@ -98,6 +99,18 @@ def displaced(hunk: Hunk, ask: Ask, instead: bool) -> Ask | None:
     return Ask(call, ask.new, ask.force, guessed=not (namesakes or shorter))
 
 
+def _pointed_at(hunk: Hunk, ask: Ask) -> str:
+    """ "This is deprecated" names the commented line's call, if it has just one."""
+    if ask.old.lower() not in words("pronouns"):
+        return ask.old
+    line = " ".join(hunk.code[at] for at in hunk.focus)
+    calls = {*re.findall(rf"(?<=@){_CHAIN}|{_CHAIN}(?=!?\()", line)} - words("operators")
+    if len(calls) != 1 or ask.force < Force.RULE:
+        return ""
+    call = Name(calls.pop())
+    return call.chain if is_library(call.parts[0], hunk.language) or "@" in line else call.parts[-1]
+
+
 def _is_famous(call: str, language: str | None) -> bool:
     head = Name(call).parts[0]
     module = head in words("libraries") or (head.islower() and is_library(head, language))
@@ -125,11 +138,12 @@ def _use(old: Name, line: str, hunk: Hunk) -> Use | None:
     unbracketed = hunk.language in ("ruby", "bash") and bool(leading or old.qualified or command)
     called = bool(found["call"]) or unbracketed
     head = re.split(_DOT, owner)[0]
-    if owner and is_library(head, hunk.language) and not hunk.defines(head):
+    if head == "window" and not found["call"]:  # a global is the same with or without it
+        leading = None
+    elif owner and is_library(head, hunk.language) and not hunk.defines(head):
         chain, leading = owner + chain, None
-    return Use(
-        chain, leading[0].lstrip("?") if leading else "", before, called, bool(found["empty"])
-    )
+    dot = leading[0].lstrip("?") if leading else ""
+    return Use(chain, dot, before, called, bool(found["empty"]), "<" in (found["call"] or ""))
 
 
 def _weight(hunk: Hunk, use: Use, new: Name | None) -> int:
@@ -138,14 +152,18 @@ def _weight(hunk: Hunk, use: Use, new: Name | None) -> int:
     head, last = parts[0], parts[-1]
     if hunk.defines(head) or (new and _opposites(last, new.parts[-1])):
         return -2
-    if not (use.called or use.before) and not is_library(head, hunk.language):
+    own = re.compile(rf"\b(?:self|this)\.(?!assert){re.escape(last)}\b")
+    if any(map(own.search, hunk.code)):
+        return 0 if use.called else -2
+    if not (use.called or use.before) and not (use.chain[1:] and is_library(head, hunk.language)):
         imported = any(re.search(rf"\bimport\b.*\b{re.escape(head)}\b", it) for it in hunk.code)
-        member = use.on and last.lower() not in words("everyday")
+        module = any(re.search(rf"(?<![\w.]){re.escape(head)}\.[A-Z]", it) for it in hunk.code)
+        member = (use.on or module or parts[1:]) and last not in words("everyday")
         return 1 if use.chain in words("keywords") else 0 if imported or member else -2
     same_owner = bool(new) and (not new.qualified or new.parts[0] == head)  # type: ignore[union-attr]
     if last.lower() in words("everyday") and (len(parts) == 1 or same_owner):
         return int(len(parts) > 1 and _is_famous(use.chain, hunk.language))
-    if len(parts) == 1 and (use.on or last not in words("builtins")):
+    if len(parts) == 1 and (use.on or last not in words("builtins") | words("libraries")):
         kind_of = new is not None and set(_words(last)) < set(_words(new.chain))
         return int(use.called or bool(use.before) or kind_of)
     return 2 if _is_famous(use.chain, hunk.language) else 1
@@ -169,7 +187,7 @@ def _detectors(
     """By syntax where that can count every use, and then by text."""
     callee = _new_callee(hunk, old, use, new)
     plain = new is not None and (not new.args or new.args == old.args)
-    if use.called and not use.before and hunk.language not in _NO_BRACKETS:
+    if use.called and not (use.before or use.generic) and hunk.language not in _NO_BRACKETS:
         owner = f"$OBJECT{use.on}" if use.on else ""
         rewrite = None
         if callee and new and (plain or use.empty):
@@ -177,12 +195,20 @@ def _detectors(
         yield Detection(f"{owner}{use.chain}($$$ARGS)", "ast-grep"), rewrite
     start = {"new": r"\bnew\s+", "@": "@"}.get(use.before) or re.escape(use.on) or r"\b"
     bracket = use.called and not use.before and hunk.language not in ("ruby", "bash")
-    end = r"\(" if bracket else r"\b" if use.chain[-1] not in "!?" else ""
+    end = (
+        r"(<[^()]*>)?\("
+        if bracket and use.generic
+        else r"\("
+        if bracket
+        else r"\b"
+        if use.chain[-1] not in "!?"
+        else ""
+    )
     renamed = None
     if callee and plain and use.chain not in words("keywords"):
         made = callee.rpartition(".")[2][:1].isupper()
         before = {"new": "new " * made, "@": "@"}.get(use.before, use.on)
-        renamed = before + callee + "(" * bracket
+        renamed = before + callee + (r"\1" * use.generic + "(") * bracket
     yield Detection(start + re.escape(use.chain) + end), renamed
 
 

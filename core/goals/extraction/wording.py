@@ -24,7 +24,8 @@ class Ask(Struct, frozen=True):
 
 
 _PIECES = {
-    "OLD": r"(?:(?:us(?:e|ing)|call(?:ing)?|doing|the|an?|any|all|raw|plain|bare|direct|deprecated"
+    "OLD": r"(?:(?:us(?:e|ing)|call(?:ing)?|(?:do|add|creat|access|throw|rais|writ)ing|relying on"
+    r"|directly|the|an?|any|all|raw|plain|bare|direct|deprecated"
     r"|built-?in|native|global|old|this|these|those|(?:calls?|uses?|usages?) (?:of|to)) ){0,4}"
     r"(?P<old>`[^`]+`|[A-Za-z_]\w*)",
     "NEW": r"(?:(?:using|the|an?|our|new|existing|own|shared|built-?in|native|helper) ){0,3}"
@@ -41,6 +42,7 @@ _SWAPS = (
     r"USE NEWGAP NOT OLD",
     r"(?=`)NEWGAP NOT OLD",
     r"NOT OLDGAP USE NEW",
+    r"\bprefer NEW to OLD",
     r"\b(?:replace|swap|change|switch(?: from)?|migrate(?: from)?) OLDGAP (?:with|by|to|for) NEW",
     r"(?=`)OLD (?:should|must|can) (?:be (?:replaced|changed) (?:with|by|to)|be|become) (?=`)NEW",
     r"^\W*?(?:nit\W+?)?(?=`)OLD ?(?:-+>|=>|→) ?NEW",
@@ -49,27 +51,35 @@ _SWAPS = (
 _BANS = (
     r"\b(?:do not|don'?t|never|should ?n[o']t|must ?n[o']t|no longer|stop|not to|let'?s not"
     r"|(?:please|we|you|to) not)(?: ever| be| really| want to)? "
-    r"(?:us(?:e|ing)|call(?:ing)?|allow) OLD",
+    r"(?:us(?:e|ing)|call(?:ing)?|allow|rely on|introduce|access|throw|raise|import|hard.?code) OLD",
+    r"\b(?:do not|don't|never|shouldn't) \w+ OLD(?= directly)",
+    r"\b(?P<old>this|that)(?: (?:method|function|API|call|decorator|annotation|helper|one))? "
+    r"(?:is|was|has been) (?:deprecated|banned|discouraged|obsolete)",
+    r"\bthe (?P<old>\w+) (?:package|module|library) is (?:deprecated|banned|discouraged)",
+    r"\b(?:refrain from|not a fan of|(?:get(?:ting)? rid of|remove|phas(?:e|ing) out)(?= all)) OLD",
     r"\b(?:do not|don't|never|shouldn't|should not|let's not) (?=`)OLD",
     r"\b(?:avoid(?:ing)?|ban(?:ned)?|forbid|(?:mov(?:e|ing)|stay|migrating) away from) OLD",
     r"(?:^\W*|, |please |nit: )no (?:more |new )?(?=`)OLD(?=\W*$|,| please| in | calls| allowed)",
     r"(?=`|^)OLD(?: \w+)? (?:is|are|was|has been)(?: now| considered)? "
-    r"(?:deprecated|obsolete|banned|forbidden|discouraged|prohibited|unsafe|insecure|dangerous)",
+    r"(?:deprecated|obsolete|banned|forbidden|discouraged|prohibited|unsafe|insecure|dangerous"
+    r"|legacy|an anti-?pattern|(?:a )?bad practice|frowned upon|going away|being removed)",
     r"(?=`)OLD (?:is|are)(?: not|n't) "
     r"(?:allowed|permitted|recommended|supported|(?:cryptographically )?(?:secure|safe))",
     r"\b(?:can'?t|cannot) use OLD(?=.*\b(?:support|available|deprecated|allowed|exist))",
-    r"(?=`)OLD (?:should|must)(?: not|n't| never) be (?:used|called)",
+    r"(?=`)OLD (?:should|must)(?:(?: not|n't| never) be (?:used|called)| be avoided)",
     r"^\W*?(?=`)OLD [^`]*\b(?:n[o']t|never|shouldn't|don't) use (?:it|that|this|them)\b",
 )
 _RULE = re.compile(
     r"(?im)\b(?:(?:^|(?<=we )|(?<=should )|(?<=please )|(?<=, ))(?:always|never)(?! be\b)"
     r"|deprecat\w+|obsolete|banned|forbid\w*|prohibited|discouraged|not allowed|elsewhere"
+    r"|anywhere else|all of (?:these|them)|here and (?:below|above|in)|same (?:below|above)|anti-?pattern|bad practice"
+    r"|(?:moving|migrating) (?:\w+ )?(?:away|to|from)|phas\w+ out|going forward|in new code"
     r"|convention\w*|consisten\w+|idiomatic|in general|generally|as a rule|best practice"
     r"|style ?guide|guidelines?|code ?base|everywhere|throughout|(?:this|our) (?:project|repo)"
     r"|same (?:for|in|with) (?:all|the other|the rest|other)|(?:all|other) (?:the )?(?:other )?"
     r"(?:places|usages?|uses|occurrences|instances|calls)|insecure|unsafe|cryptographic\w*"
     r"|not supported|we (?:\w+ly )?(?:do not use|don'?t use|use|prefer|avoid|try to|tend to)"
-    r"(?<!can we use)(?<!ould we use)(?<!hall we use)|shouldn't use|should not use)\b"
+    r"(?<!can we use)(?<!ould we use)(?<!hall we use)|should(?:n't| not) (?:use|rely))\b"
 )
 _IDEA = re.compile(
     r"(?i)\b(?:maybe|perhaps|might|wonder\w*|not sure|what about|how about|why not|thoughts"
@@ -81,7 +91,7 @@ _JUST_HERE = re.compile(
 )
 # The call is fine, and only this way of making it is not.
 _CIRCUMSTANCE = re.compile(
-    r"(?i)(?: \w+)? (?:twice|again|repeatedly|multiple|more than|before|after|until|while|unless|if"
+    r"(?i)(?: \w+)? (?:twice|again|any ?more|yet|anywhere(?! else)|repeatedly|multiple|more than|before|after|until|while|unless|if"
     r"|when|with(?:out)?|(?:on |for )?(?:each|every)|in(?:side)? (?:an?|the|this) (?:\w+ )?loop)\b"
 )
 # What turns a request round, or makes it a report: "why use", "we can't use", "if you avoid".
@@ -126,6 +136,8 @@ def _all(remark: Remark, frames: tuple[str, ...]) -> Iterator[re.Match[str]]:
                 before, own = sentence[: found.start()], found[0]
                 inside_a_span = before.count("`") % 2
                 purpose = own.lower().startswith("avoid") and re.search(r"(?<!try )\bto $", before)
+                if re.match(r"(?i)do not|don't|never", own):  # "since we don't use it" gives a rule
+                    before = re.sub(r"(?i)\b(?:since|because) we $", "", before)
                 if not (inside_a_span or purpose or _UNMEANT.search(before)):
                     yield found
 
@@ -136,7 +148,8 @@ def _compiled(frame: str) -> re.Pattern[str]:
 
 
 def _term(found: re.Match[str], side: str) -> str:
-    return found[side].strip("` ").removesuffix(";")
+    """Without what stands for any type or block: `List<...>`, `build { }`."""
+    return re.sub(r"(?<=\w)(?:<(?:\.\.\.|…|[A-Z]?)>| ?\{[ .…]*\})", "", found[side].strip("` ;"))
 
 
 def _force(remark: Remark, found: re.Match[str]) -> Force:
