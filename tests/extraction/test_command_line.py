@@ -91,6 +91,15 @@ def test_a_goal_from_the_command_line(checkout):
     assert "`G1-eval` counts `eval($A)`: 1 instance." in done.stdout
 
 
+def test_goals_are_not_lost_in_a_ledger_that_belongs_to_the_app(checkout):
+    checkout.commit({".index/ledger.json": '{"began": "2030-01-01T00:00:00Z"}'})
+    checkout.git("branch", "acis/ledger")
+    checkout.commit({".index/ledger.json": None, "comments.json": json.dumps(COMMENTS)})
+    done = checkout.acis("extract", "--comments", "comments.json")
+    assert done.returncode == 1
+    assert "/acis extract" in done.stdout
+
+
 def test_a_pull_request(clone, repo, alice, bob):
     pull = bob.opens_pull(repo, {"new.py": CODE})
     alice.comments_on_line(pull, "new.py", 1, SWAP)

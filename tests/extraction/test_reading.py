@@ -136,6 +136,8 @@ LOOK_ALIKES = [
     ("a.py", "raise ValueError(a)", "We shouldn't raise `ValueError` if it's empty."),
     ("a.ts", "this.flush();", "Call `save()` instead of `flush()`."),
     ("a.py", "a = self.size", "For consistency use `self.width` instead of `self.size`."),
+    ("a.py", "x = random.choice(a)", "Should I use `secrets.choice` instead of `random.choice`?"),
+    ("a.py", "def f(rows):", "Use `first(rows)` instead of `list(rows)[0]`."),
     ("a.rs", "_ => Paid,", "We should not use _ for this arm."),
     ("a.py", "x = load(a)", suggest("x = fetch(a, b)", "This is faster.")),
 ]  # fmt: skip

@@ -20,6 +20,7 @@ from core.goals.extraction.recording import Stated, comment_ids, read_thread, re
 from core.goals.extraction.remark import Remark
 from core.goals.goal import Goal, Lens, Severity
 from core.goals.store import measure_goals, read_goals, save_goal
+from core.ledger import HEADER
 from core.plan import Job, Plan, Say
 from core.rules.detect import detector
 from core.rules.rule import Detection
@@ -59,6 +60,7 @@ def _choice(name: str, words: Sequence[str]) -> click.Option:
     _choice("severity", get_args(Severity)),
     half="goals",
     bare=True,
+    attested=True,
 )
 def goal(snapshot: Snapshot, request: Request, words: Sequence[str], **given: Any) -> Plan:
     """Make a goal of this review thread, or of a pattern.
@@ -81,7 +83,8 @@ def goal(snapshot: Snapshot, request: Request, words: Sequence[str], **given: An
     if found.error and (given["paths"] or not isinstance(said[0], ReviewComment)):
         raise Invalid(found.error)
     made = _corrected(made, given).taken_up(request.actor)
-    text = say("extraction.made", goal=made, count=found.count, local=snapshot.facts.local)
+    local, merged = snapshot.facts.local, read_goals(snapshot).merged(made)
+    text = say("extraction.made", goal=made, count=found.count, local=local, merged=merged)
     return Plan(plan, save_goal(snapshot.after(plan), made), Say(text, made))
 
 
@@ -108,6 +111,8 @@ def extract(
     if snapshot.facts.local:
         if not (number or since or local["comments"]) or (number and since):
             raise Invalid(say("extraction.which_comments"))
+        if snapshot.ledger.tree.read(HEADER) and not (since or local["dry_run"]):
+            raise Refusal(say("extraction.kept_by_the_app"))
         wanted = Wanted(number, since=_moment(since, snapshot.now) if since else None, **local)
         return Plan(Job("extract-here", msgspec.json.encode(wanted).decode()))
     thread = snapshot.facts.thread(number) if number else snapshot.thread

@@ -18,7 +18,7 @@ MAX_ASKS = 8
 MAX_EXAMPLE = 300
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=1024)
 def derive(comment: ReviewComment, insisting: bool = False) -> Draft | None:
     """`insisting`: a person has said that it is a rule, however it is worded."""
     remark = Remark(comment, insisting)
@@ -35,8 +35,9 @@ def proven(remark: Remark, draft: Draft) -> Draft | None:
         file = hunk.path.rpartition("/")[2]
         kind = f"*.{file.rpartition('.')[2]}" if "." in file else file
         detection = replace(draft.detection, file_types=(kind,))
-    # A hunk can stop short of the code, or show it only as removed.
-    beyond = [*(remark.spans if hunk.opens_a_block else ()), *hunk.replaced * states_a_rule(remark)]
+    # A hunk can stop short of an idiom that the comment quotes, or show the code only as removed.
+    quoted = remark.spans if hunk.opens_a_block and draft.catalogued else []
+    beyond = [*quoted, *(hunk.replaced if states_a_rule(remark) else ())]
     found = hunk.finds(detection, hunk.wide, comments) or next(
         (text for code in beyond for text, _ in matches(detection, hunk.path, code, comments)), ""
     )

@@ -20,6 +20,7 @@ class Draft(Struct, frozen=True):
     lens: Lens | None = None
     severity: Severity | None = None
     reads_comments: bool = False  # an instance in a code comment counts
+    catalogued: bool = False
     by: str = ""  # the model that wrote it
 
 

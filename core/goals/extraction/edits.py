@@ -19,17 +19,17 @@ if TYPE_CHECKING:
     from ast_grep_py import SgNode
 
 MAX_CHANGED_TOKENS = 16
-_REASON = re.compile(
+_REASON = (
     r"(?i)\b(?:prefer\w*|simpler|cleaner|clearer|clarity|readab\w+|safer|faster|modern|instead)\b"
 )
-_SPREADS = re.compile(
+_SPREADS = (
     r"(?i)\b(?:same|ditto|likewise|similarly|also|and) (?:\w+ ){0,3}(?:others?|rest|everywhere"
     r"|elsewhere|throughout)\b|\b(?:everywhere|throughout|all (?:the )?(?:other )?occurrences)\b"
 )
-_CALLEE = re.compile(r"(?:[\w$]+(?:\.|::))*[\w$]+(?=!?(?:<[\w, ]*>)?\()")
-_VARIABLE = re.compile(r"(?<![\w$.:])[a-z_]\w*(?![\w(!=:])")
+_CALLEE = r"(?:[\w$]+(?:\.|::))*[\w$]+(?=!?(?:<[\w, ]*>)?\()"
+_VARIABLE = r"(?<![\w$.:])[a-z_]\w*(?![\w(!=:])"
 _OWN = r"^(?:self|this)\.\w+\("
-_WHOLE = re.compile("call|invocation|operator|subscript|binary|unary|new_|creation|index")
+_WHOLE = "call|invocation|operator|subscript|binary|unary|new_|creation|index"
 
 
 def suggested(remark: Remark, asks: list[Ask]) -> Iterator[Draft]:
@@ -39,7 +39,7 @@ def suggested(remark: Remark, asks: list[Ask]) -> Iterator[Draft]:
     before = [hunk.lines[at].strip() for at in sorted(remark.suggested_over)]
     if not after or just_here(remark):
         return
-    old, new = ({*_CALLEE.findall(bare(" ".join(lines)))} for lines in (before, after))
+    old, new = ({*re.findall(_CALLEE, bare(" ".join(lines)))} for lines in (before, after))
     if len(old - new) == len(new - old) == 1:
         (was,), (now,) = old - new, new - old
         exact = [line.replace(was, now) for line in before] == after
@@ -47,7 +47,7 @@ def suggested(remark: Remark, asks: list[Ask]) -> Iterator[Draft]:
         if owner == new_owner and not is_library(owner.partition(".")[0], hunk.language):
             was, now = method, successor
         asked = [ask.force for ask in asks if successor in re.findall(r"\w+", ask.new)]
-        force = max([*asked, Force(exact and bool(_REASON.search(remark.english)))])
+        force = max([*asked, Force(exact and bool(re.search(_REASON, remark.english)))])
         for draft in named(hunk, Ask(was, f"{now}()", Force.RULE if rule else force)):
             if rule or force:
                 yield draft if exact else replace(draft, rewrite=None)
@@ -76,13 +76,13 @@ def quoted(hunk: Hunk, ask: Ask) -> Iterator[Draft]:
 
 def _variables(code: str, language: str | None) -> set[str]:
     """Names that mean something only where the code stands."""
-    found = set(_VARIABLE.findall(bare(code))) - words("constants") - words("operators")
+    found = set(re.findall(_VARIABLE, bare(code))) - words("constants") - words("operators")
     return {word for word in found - words("keywords") if not is_library(word, language)}
 
 
 def respelt(remark: Remark) -> Iterator[Draft]:
     """A word in a string is to be spelt another way, "and the same for the others"."""
-    if not _SPREADS.search(remark.english):
+    if not re.search(_SPREADS, remark.english):
         return
     hunk, word = remark.hunk, r"\.?\w[\w.-]*\w"
     there = set(re.findall(word, hunk.text(hunk.focus)))
@@ -135,7 +135,7 @@ def _around(node: "SgNode", start: int, end: int) -> "SgNode | None":
     for child in node.named_children():
         if child.range().start.index <= start and end <= child.range().end.index:
             inner = _around(child, start, end)
-            whole = _WHOLE.search(child.kind()) and not _is_callee(child)
+            whole = re.search(_WHOLE, child.kind()) and not _is_callee(child)
             return inner or (child if whole else None)
     return None
 

@@ -15,8 +15,8 @@ MAX_LINES = 40
 MAX_LINE_LENGTH = 400
 NEAR_LINES = 10
 _STRING = r""""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|`[^`\n]*`"""
-_TOKEN = re.compile(rf"{_STRING}|[\w$]+|[=!<>]=+|&&|\|\||\?[?.]|::|[-=]>|:=|\S")
-_NOT_CODE = re.compile(rf"{_STRING}|(?:^|(?<=\s))(?://|/\*|#(?![\[\w])).*|^\s*\*(?:[ /].*|$)")
+_TOKEN = rf"{_STRING}|[\w$]+|[=!<>]=+|&&|\|\||\?[?.]|::|[-=]>|:=|\S"
+_NOT_CODE = rf"{_STRING}|(?:^|(?<=\s))(?://|/\*|#(?![\[\w])).*|^\s*\*(?:[ /].*|$)"
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 
 
@@ -85,11 +85,11 @@ class Hunk:
 
 
 def bare(line: str) -> str:
-    return _NOT_CODE.sub(lambda found: '""' if found[0][0] in "\"'`" else "", line)
+    return re.sub(_NOT_CODE, lambda found: '""' if found[0][0] in "\"'`" else "", line)
 
 
 def tokens(code: str) -> list[re.Match[str]]:
-    return list(_TOKEN.finditer(code))
+    return list(re.finditer(_TOKEN, code))
 
 
 def mended(fragment: str) -> str:

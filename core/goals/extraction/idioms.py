@@ -23,7 +23,7 @@ TEST_PATHS = tuple(f"**/{pattern.rstrip('/')}" for pattern in TESTS)
 MAX_NEW_WORDS = 3  # a suggestion with more is about something else
 MAX_SPAN = 60
 _NICKNAMES = {"js": "javascript typescript tsx", "ts": "typescript tsx", "c": "c cpp"}
-_NEGATED = re.compile(r"(?i)(n't|\bnot|\bnever|\bcannot|\bno need to)(?<!why not) (?:use|prefer)\b")
+_NEGATED = r"(?i)(n't|\bnot|\bnever|\bcannot|\bno need to)(?<!why not) (?:use|prefer)\b"
 
 
 class Idiom(Struct, frozen=True, forbid_unknown_fields=True):
@@ -71,7 +71,7 @@ class Idiom(Struct, frozen=True, forbid_unknown_fields=True):
             instead = f"`{new.chain}`" if new else instead
             rewrite = rewrite.replace("OFFERED", new.chain) if new else None
         rest = self.imports if rewrite else (), self.lens, self.severity, self.reads_comments
-        return Draft(name, detection, instead, rewrite, *rest)
+        return Draft(name, detection, instead, rewrite, *rest, catalogued=True)
 
 
 @cache
@@ -94,6 +94,8 @@ def by_their_fix(remark: Remark, asks: list[Ask]) -> Iterator[Draft]:
             draft = idiom.draft(name, ask.new)
             places = hunk.wide if ask.old else hunk.near
             found = hunk.finds(draft.detection, places, idiom.reads_comments)
+            if hunk.opens_a_block and fires(draft.detection, hunk.path, ask.old):
+                found = found or ask.old
             # "`a` instead of `b`" is about `b`, whatever else is on the line.
             if found and (ask.old not in remark.spans or _about(ask.old, found)):
                 yield _no_wider(remark, ask, draft)
@@ -108,7 +110,7 @@ def by_their_fix(remark: Remark, asks: list[Ask]) -> Iterator[Draft]:
 def by_their_name(remark: Remark, asks: list[Ask]) -> Iterator[Draft]:
     """The idioms that the comment names, or objects to."""
     hunk, said = remark.hunk, remark.prose.replace("`", "")
-    wanted = _NEGATED.sub(r"\1", said)
+    wanted = re.sub(_NEGATED, r"\1", said)
     offered = next((ask.new for ask in asks if ask.new in remark.spans), "")
     for name, idiom in _for(remark):
         objection = data("idioms-words")["objection"].replace("TOPIC", f"(?:{idiom.against})")

@@ -13,9 +13,7 @@ from core.rules.rule import Detection
 
 _DOT = r"(?:\??\.|::|->)"
 _CHAIN = rf"[A-Za-z_$][\w$]*(?:{_DOT}[A-Za-z_]\w*)*"
-_NAME = re.compile(
-    rf"(?:await |new )?(?P<lead>[.@]|->)?(?P<chain>{_CHAIN}[!?]?)(?:\((?P<args>.*)\))?"
-)
+_NAME = rf"(?:await |new )?(?P<lead>[.@]|->)?(?P<chain>{_CHAIN}[!?]?)(?:\((?P<args>.*)\))?"
 _NO_BRACKETS = ("ruby", "bash", None)  # a call needs none there, or there is no grammar
 
 
@@ -47,7 +45,7 @@ class Use(Struct, frozen=True):
 
 
 def name_in(term: str) -> Name | None:
-    found = _NAME.fullmatch(re.sub(r"^(?:\w+(?:::\w+)*)?#(?=\w)", ".", term))
+    found = re.fullmatch(_NAME, re.sub(r"^(?:\w+(?:::\w+)*)?#(?=\w)", ".", term))
     if not found or re.search(r"\)\s*[^\s,)]", found["args"] or ""):
         return None
     args = found["args"] and re.sub(r"^(\.\.\.|…)$", "", found["args"].strip())

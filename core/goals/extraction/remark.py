@@ -10,18 +10,18 @@ from core.goals.extraction.hunk import Hunk
 
 MAX_CHARACTERS = 4000
 MAX_SENTENCE = 400
-_ASIDES = re.compile(r"(?m)^ {0,3}>.*|<details[\s\S]*|<!--[^>]*>|\]\([^\s()]*\)|https?://[^\s`]+")
-_SPAN = re.compile(r"`[^`\n]+`")
-_SENTENCE = re.compile(r"(?:`[^`\n]+`|\b(?:e\.g|i\.e|vs)\.|[^.?!\n]|[.?!](?=[^\s.?!]))+[.?!]*")
+_ASIDES = r"(?m)^ {0,3}>.*|<details[\s\S]*|<!--[^>]*>|\]\([^\s()]*\)|https?://[^\s`]+"
+_SPAN = r"`[^`\n]+`"
+_SENTENCE = r"(?:`[^`\n]+`|\b(?:e\.g|i\.e|vs)\.|[^.?!\n]|[.?!](?=[^\s.?!]))+[.?!]*"
 # Code that was typed without backticks: `a.b`, `a()`, `a_b`, `aB`.
-_PLAIN_CODE = re.compile(
+_PLAIN_CODE = (
     r"`[^`\n]+`|(?<![\w/.@'\"-])(?!e\.g|i\.e)((?:new )?\.?"
     r"(?=[\w$]*(?:[a-z][A-Z]|[\w$](?:\.|::)[A-Za-z_]|\w_\w|\w!?\())"
     r"[A-Za-z_$][\w$]*(?:(?:\.|::)[A-Za-z_]\w*)*(?:!?\([^()`\n]*\))?)"
 )
-_QUOTED_CODE = re.compile(r"""`[^`\n]+`|(?<!\w)(['"])(\w+(?:[._]\w+)+(?:\(\))?|\w+\(\))\1""")
+_QUOTED_CODE = r"""`[^`\n]+`|(?<!\w)(['"])(\w+(?:[._]\w+)+(?:\(\))?|\w+\(\))\1"""
 # The author explaining a change, or a reviewer who is content.
-_NO_REQUEST = re.compile(
+_NO_REQUEST = (
     r"(?i)^\W*(?:ok\W+|yes\W+|yeah\W+|good \w+\W+|thanks\W+)?(?:now )?"
     r"(?:(?:done|fixed)\b(?! (?!by|in|it|this|now|with)\w)|(?:changed|switched|updated|replaced"
     r"|removed|moved|used|went|added|renamed|will)\b(?! th(?:is|at) (?:work|break)))"
@@ -30,11 +30,10 @@ _NO_REQUEST = re.compile(
     r"|updated|switch|change|replace|had to)\b|\bI(?:'ll| will) use\b|\b(?:we|this) now use"
     r"|\b(?:is|are|'s|seems|looks) (?:totally |perfectly |probably )?(?:fine|ok|okay|acceptable)\b"
     r"|\b(?:nice|good|great) (?:use|call|job|to see|that)\b|\bthanks? (?:you )?for\b|\blgtm\b"
+    r"|\b(?:should|shall|can|do) I\b|\bdo you (?:mean|want me)\b"
     r"|\bI (?:like|love)\b|\bglad\b|\b(?:on purpose|intentional(?:ly)?)\b(?!.*\?)"
 )
-_DOUBT = re.compile(
-    r"(?i)\b(?:avoid|(?:n't|not|never|need to) use|why(?! not| don't)|what|does|is this)\b"
-)
+_DOUBT = r"(?i)\b(?:avoid|(?:n't|not|never|need to) use|why(?! not| don't)|what|does|is this)\b"
 
 
 class Remark:
@@ -44,32 +43,34 @@ class Remark:
         self.blocks: list[str] = []
         self.suggestion: str | None = None
         body = comment.body[:MAX_CHARACTERS].replace("\r\n", "\n").replace("’", "'")
-        prose = _ASIDES.sub("", self._without_blocks(body))
+        prose = re.sub(_ASIDES, "", self._without_blocks(body))
         prose = re.sub(r"`{2,} ?([^`\n]+?) ?`{2,}", r"`\1`", prose)
         prose = re.sub(r"(`[^`\n]+`)|\*\*|\[(?=`|[A-Za-z ]{3})", lambda it: it[1] or "", prose)
         prose = re.sub(r"(?<=[a-z`,]) *\n(?=[a-z`])|(?<=\S) {2,}", " ", prose)
-        prose = _QUOTED_CODE.sub(lambda it: f"`{it[2]}`" if it[2] else it[0], prose)
-        said = (found[0].strip()[:MAX_SENTENCE] for found in _SENTENCE.finditer(prose))
+        prose = re.sub(_QUOTED_CODE, lambda it: f"`{it[2]}`" if it[2] else it[0], prose)
+        said = (found[0].strip()[:MAX_SENTENCE] for found in re.finditer(_SENTENCE, prose))
         self.sentences = [
-            _PLAIN_CODE.sub(lambda it: f"`{it[1]}`" if it[1] else it[0], sentence)
+            re.sub(_PLAIN_CODE, lambda it: f"`{it[1]}`" if it[1] else it[0], sentence)
             for sentence in said
-            if sentence and not _NO_REQUEST.search(sentence)
+            if sentence and not re.search(_NO_REQUEST, sentence)
         ]
         self.prose = "\n".join(self.sentences)
 
     @cached_property
     def spans(self) -> list[str]:
-        return [span[1:-1].strip() for span in _SPAN.findall(self.prose)]
+        return [span[1:-1].strip() for span in re.findall(_SPAN, self.prose)]
 
     @cached_property
     def wanted(self) -> str:
         """Those sentences that neither question nor reject what they mention."""
-        return "\n".join(it for it in self.sentences if not _DOUBT.search(_SPAN.sub("", it)))
+        return "\n".join(
+            it for it in self.sentences if not re.search(_DOUBT, re.sub(_SPAN, "", it))
+        )
 
     @cached_property
     def english(self) -> str:
         """The prose without its code."""
-        return _SPAN.sub("`_`", self.prose)
+        return re.sub(_SPAN, "`_`", self.prose)
 
     @cached_property
     def suggested_over(self) -> list[int]:

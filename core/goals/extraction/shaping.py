@@ -16,13 +16,13 @@ from core.rules.rule import Exceptions
 from core.rules.scope import is_test
 
 MAX_QUOTED = 1000
-_OUTSIDE_TESTS = re.compile(
+_OUTSIDE_TESTS = (
     r"(?i)\b(?:(?:outside|except|other than)(?: of| in| for)? (?:the )?tests"
     r"|(?:non-?test|library|application) code|in prod(?:uction)?\b|(?:fine|ok|okay) in tests)"
 )
-_IN_TESTS = re.compile(r"(?i)\b(?:in|for) (?:\w+ ){0,2}(?:tests|specs|test (?:code|files))\b")
-_IN_PLACE = re.compile(r"(?i)\b(?:in|under|inside|within|from) (?:the |our |any )?`?([\w./-]+)")
-_HEREABOUTS = re.compile(r"(?i)\bin this (file|folder|directory|package)\b")
+_IN_TESTS = r"(?i)\b(?:in|for) (?:\w+ ){0,2}(?:tests|specs|test (?:code|files))\b"
+_IN_PLACE = r"(?i)\b(?:in|under|inside|within|from) (?:the |our |any )?`?([\w./-]+)"
+_HEREABOUTS = r"(?i)\bin this (file|folder|directory|package)\b"
 
 
 def shaped(draft: Draft, comment: Comment, pull: int | None, serial: int, now: datetime) -> Goal:
@@ -61,14 +61,14 @@ def prefix(pull: int | None) -> str:
 def _scope(comment: ReviewComment) -> tuple[tuple[str, ...], bool]:
     """The paths that the comment limits its rule to, and whether it lets tests off."""
     path = comment.path
-    if _OUTSIDE_TESTS.search(comment.body[:MAX_QUOTED]) and not is_test(path):
+    if re.search(_OUTSIDE_TESTS, comment.body[:MAX_QUOTED]) and not is_test(path):
         return (), True
     prose = Remark(comment).prose
-    if _IN_TESTS.search(prose) and is_test(path):
+    if re.search(_IN_TESTS, prose) and is_test(path):
         return TEST_PATHS, False
-    if near := _HEREABOUTS.search(prose):
+    if near := re.search(_HEREABOUTS, prose):
         return (path if near[1].lower() == "file" else dirname(path) or ".",), False
-    for place in _IN_PLACE.findall(prose):
+    for place in re.findall(_IN_PLACE, prose):
         name = re.escape(place.strip("./"))
         if folder := re.match(rf"(?i)((?:.*?/)?{name}s?)/", path):
             return (folder[1],), False

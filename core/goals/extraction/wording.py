@@ -51,7 +51,8 @@ _SWAPS = (
 _BANS = (
     r"\b(?:do not|don'?t|never|should ?n[o']t|must ?n[o']t|no longer|stop|not to|let'?s not"
     r"|(?:please|we|you|to) not)(?: ever| be| really| want to)? "
-    r"(?:us(?:e|ing)|call(?:ing)?|allow|rely on|introduce|access|throw|raise|import|hard.?code) OLD",
+    r"(?:us(?:e|ing)|call(?:ing)?|allow|rely on|introduce|access|throw|raise|import"
+    r"|hard.?code) OLD",
     r"\b(?:do not|don't|never|shouldn't) \w+ OLD(?= directly)",
     r"\b(?P<old>this|that)(?: (?:method|function|API|call|decorator|annotation|helper|one))? "
     r"(?:is|was|has been) (?:deprecated|banned|discouraged|obsolete)",
@@ -69,10 +70,11 @@ _BANS = (
     r"(?=`)OLD (?:should|must)(?:(?: not|n't| never) be (?:used|called)| be avoided)",
     r"^\W*?(?=`)OLD [^`]*\b(?:n[o']t|never|shouldn't|don't) use (?:it|that|this|them)\b",
 )
-_RULE = re.compile(
+_RULE = (
     r"(?im)\b(?:(?:^|(?<=we )|(?<=should )|(?<=please )|(?<=, ))(?:always|never)(?! be\b)"
     r"|deprecat\w+|obsolete|banned|forbid\w*|prohibited|discouraged|not allowed|elsewhere"
-    r"|anywhere else|all of (?:these|them)|here and (?:below|above|in)|same (?:below|above)|anti-?pattern|bad practice"
+    r"|anywhere else|all of (?:these|them)|here and (?:below|above|in)|same (?:below|above)"
+    r"|anti-?pattern|bad practice"
     r"|(?:moving|migrating) (?:\w+ )?(?:away|to|from)|phas\w+ out|going forward|in new code"
     r"|convention\w*|consisten\w+|idiomatic|in general|generally|as a rule|best practice"
     r"|style ?guide|guidelines?|code ?base|everywhere|throughout|(?:this|our) (?:project|repo)"
@@ -81,21 +83,22 @@ _RULE = re.compile(
     r"|not supported|we (?:\w+ly )?(?:do not use|don'?t use|use|prefer|avoid|try to|tend to)"
     r"(?<!can we use)(?<!ould we use)(?<!hall we use)|should(?:n't| not) (?:use|rely))\b"
 )
-_IDEA = re.compile(
+_IDEA = (
     r"(?i)\b(?:maybe|perhaps|might|wonder\w*|not sure|what about|how about|why not|thoughts"
     r"|(?:we|you) (?:could|can)|(?:can|could|should|shall) we|would it)\b|^(?!.*\byou\b).*\?$"
 )
-_JUST_HERE = re.compile(
+_JUST_HERE = (
     r"(?i)\b(?:in this (?:\w+ )?(?:case|instance|spot|situation)|for this (?:one|case|call)"
     r"|(?:only|just) here|for now|you meant?|typo)\b"
 )
 # The call is fine, and only this way of making it is not.
-_CIRCUMSTANCE = re.compile(
-    r"(?i)(?: \w+)? (?:twice|again|any ?more|yet|anywhere(?! else)|repeatedly|multiple|more than|before|after|until|while|unless|if"
+_CIRCUMSTANCE = (
+    r"(?i)(?: \w+)? (?:twice|again|any ?more|yet|anywhere(?! else)|repeatedly|multiple"
+    r"|more than|before|after|until|while|unless|if"
     r"|when|with(?:out)?|(?:on |for )?(?:each|every)|in(?:side)? (?:an?|the|this) (?:\w+ )?loop)\b"
 )
 # What turns a request round, or makes it a report: "why use", "we can't use", "if you avoid".
-_UNMEANT = re.compile(
+_UNMEANT = (
     r"(?i)(?:\bwhy(?! not| don't)\b[^,]*|\b(?:reason|if|unless|when|since|because|whether)\b[^,`]*"
     r"|(?:n't|\bnot|\bcannot|\bnever|\bno need to|\bdont)(?<!why not)(?: \w+)?) ?$"
 )
@@ -116,17 +119,17 @@ def asks(remark: Remark) -> Iterator[Ask]:
         new, force = next((new for new in others if new != old), ""), _force(remark, ban)
         if not new and force == Force.REQUEST and re.match(r"(?: \w+)? (?:here|for|on)\b", rest):
             force = Force.IDEA
-        if remark.insisting or not _CIRCUMSTANCE.match(rest):
+        if remark.insisting or not re.match(_CIRCUMSTANCE, rest):
             yield Ask(old, new, force)
     yield from (Ask("", _term(it, "new"), _force(remark, it)) for it in offers)
 
 
 def states_a_rule(remark: Remark) -> bool:
-    return remark.insisting or (bool(_RULE.search(remark.english)) and not just_here(remark))
+    return remark.insisting or (bool(re.search(_RULE, remark.english)) and not just_here(remark))
 
 
 def just_here(remark: Remark) -> bool:
-    return bool(_JUST_HERE.search(remark.english))
+    return bool(re.search(_JUST_HERE, remark.english))
 
 
 def _all(remark: Remark, frames: tuple[str, ...]) -> Iterator[re.Match[str]]:
@@ -138,7 +141,7 @@ def _all(remark: Remark, frames: tuple[str, ...]) -> Iterator[re.Match[str]]:
                 purpose = own.lower().startswith("avoid") and re.search(r"(?<!try )\bto $", before)
                 if re.match(r"(?i)do not|don't|never", own):  # "since we don't use it" gives a rule
                     before = re.sub(r"(?i)\b(?:since|because) we $", "", before)
-                if not (inside_a_span or purpose or _UNMEANT.search(before)):
+                if not (inside_a_span or purpose or re.search(_UNMEANT, before)):
                     yield found
 
 
@@ -155,5 +158,5 @@ def _term(found: re.Match[str], side: str) -> str:
 def _force(remark: Remark, found: re.Match[str]) -> Force:
     if states_a_rule(remark):
         return Force.RULE
-    hedged = _IDEA.search(re.sub("`[^`]+`", "", found.string)) or just_here(remark)
+    hedged = re.search(_IDEA, re.sub("`[^`]+`", "", found.string)) or just_here(remark)
     return Force.IDEA if hedged else Force.REQUEST
