@@ -168,7 +168,7 @@ def test_goal_says_that_a_thread_is_a_rule(repo, pull, alice, bob):
 
 
 def test_goal_with_the_rule_in_words(repo, pull, alice):
-    alice.comments_on_line(pull, "shop/new.py", 5, "/goal maybe `secrets.choice` over this one")
+    alice.comments_on_line(pull, "shop/new.py", 5, "/goal let us not do this")
     assert "No goal made" in pull.next_reply()
     alice.comments_on_line(pull, "shop/new.py", 5, f"/goal {SWAP}")
     assert GOAL in pull.next_reply()
