@@ -1,0 +1,143 @@
+"""Patterns as data: the built-in ones and the repository's own."""
+
+import posixpath
+import re
+from collections.abc import Callable, Iterable
+from functools import cache, lru_cache
+from itertools import islice
+from typing import Annotated, Any, ClassVar, Literal
+
+import msgspec
+from msgspec import Meta, Struct, field
+from msgspec.structs import replace
+
+from core.config import Config
+from core.config.decisions import dimension_named
+from core.errors import Invalid, nearest
+from core.knowledge.outline import Outline, built_in
+from core.rules.files import read_json
+from core.rules.scope import excluded
+from core.text import Text, say
+from core.tree import Tree, content_id
+
+FOLDER = "intelligence/patterns/"
+MAX_PATTERN_BYTES = 100_000
+Kind = Literal["success", "anti", "recurring"]
+
+
+class Condition(Struct, frozen=True, rename="camel", forbid_unknown_fields=True):
+    place: str = field(name="in", default="text")
+    matches: str = r"\S"
+    at_least: Annotated[int, Meta(ge=1, le=10_000)] = 1
+    absent: bool = False
+
+    def holds(self, text: bytes) -> bool:
+        regex = _compiled(self.matches)
+        if self.at_least == 1:
+            return bool(text and regex.search(text)) != self.absent
+        enough = islice(regex.finditer(text), self.at_least - 1, None)
+        return (next(enough, None) is not None) != self.absent
+
+
+class Pattern(Struct, frozen=True, kw_only=True, rename="camel"):
+    spelt_exactly: ClassVar[bool] = True
+    id: str
+    type: Kind
+    title: str
+    level: Annotated[int, Meta(ge=1, le=3)] = 1
+    description: str = ""
+    recommendation: str = ""  # for a record that has an anti-pattern, or lacks a success
+    dimension: str = ""
+    applies_to: tuple[str, ...] = ()  # categories
+    detection: tuple[Condition, ...] = ()  # all must hold
+    detection_trigger: str = ""  # a built-in pattern whose conditions it takes over
+    file: str = ""
+
+    def concerns(self, category: str | None) -> bool:
+        return not self.applies_to or (category or "").lower() in map(str.lower, self.applies_to)
+
+
+class Library(Struct, frozen=True):
+    patterns: dict[str, Pattern]
+    broken: dict[str, Text]  # by path
+
+    @property
+    def digest(self) -> str:
+        return content_id(msgspec.json.encode([self.patterns, built_in()]))
+
+    def detect(self, outline: Outline, category: str | None) -> list[Pattern]:
+        text: Callable[[str], bytes] = cache(lambda name: outline.place(name).encode())
+        return [
+            pattern
+            for pattern in self.patterns.values()
+            if pattern.concerns(category)
+            and all(each.holds(text(each.place)) for each in pattern.detection)
+        ]
+
+
+def read_library(tree: Tree, config: Config) -> Library:
+    """A repository's pattern replaces a built-in one with the same ID."""
+    patterns, broken = dict(_built_in()), {}
+    for path in pattern_files(tree.files(), config):
+        try:
+            pattern = _own(tree, path)
+            if (other := patterns.get(pattern.id)) and other.file:
+                raise Invalid(say("knowledge.duplicate", path=path, other=other))
+            patterns[pattern.id] = pattern
+        except Invalid as problem:
+            broken[path] = problem.text
+    ignored = {id.lower() for id in config.knowledge.ignore}
+    return Library({id: it for id, it in patterns.items() if id.lower() not in ignored}, broken)
+
+
+def pattern_files(paths: Iterable[str], config: Config) -> list[str]:
+    """The folder may be at any depth, as it is where records are kept under one of their own."""
+    return sorted(
+        path
+        for path in paths
+        if FOLDER in path and path.lower().endswith(".json") and not excluded(path, config.exclude)
+    )
+
+
+def _own(tree: Tree, path: str) -> Pattern:
+    pattern = read_json(path, tree.read(path, MAX_PATTERN_BYTES) or b"", Pattern)
+    stem, trigger = posixpath.splitext(path)[0], pattern.detection_trigger
+    if trigger and trigger not in _built_in():
+        meant = nearest(trigger, _built_in())
+        raise Invalid(say("knowledge.no_trigger", path=path, trigger=trigger, meant=meant))
+    detection = (_built_in()[trigger].detection if trigger else ()) + pattern.detection
+    if not detection:
+        raise Invalid(say("knowledge.no_detection", path=path))
+    dimension = dimension_named(pattern.dimension) or ""
+    if pattern.dimension and not dimension:
+        raise Invalid(say("knowledge.no_dimension", path=path, word=pattern.dimension))
+    try:
+        for condition in detection:
+            _compiled(condition.matches)
+        page = (tree.read(f"{stem}.md", MAX_PATTERN_BYTES) or b"").decode("utf-8-sig")
+    except ValueError as error:
+        raise Invalid(say("engine.unreadable", path=path, cause=error)) from None
+    description = pattern.description or " ".join(re.sub(r"(?m)^#.*", "", page).split())[:500]
+    level = _built_in()[trigger].level if trigger else pattern.level
+    fields = {"description": description, "dimension": dimension, "level": level}
+    return replace(pattern, detection=detection, file=stem, **fields)
+
+
+@cache
+def _built_in() -> dict[str, Pattern]:
+    return {it.id: it for it in msgspec.convert(built_in()["patterns"], list[Pattern])}
+
+
+@lru_cache(1024)
+def _compiled(source: str) -> Any:
+    import re2
+
+    for name, term in built_in()["terms"].items():
+        source = source.replace(f"{{{name}}}", f"(?:{term})")
+    options = re2.Options()
+    options.log_errors, options.case_sensitive, options.never_capture = False, False, True
+    try:
+        return re2.compile(("(?m)" + source.replace("\n|", "|")).encode(), options)
+    except re2.error as error:
+        cause = error.args[0].decode(errors="replace")
+        raise ValueError(f"`matches` is not an RE2 expression ({cause})") from None

@@ -1,0 +1,118 @@
+"""The patterns in each record of the default branch, and the two files that keep them."""
+
+from collections import defaultdict
+from contextlib import suppress
+from statistics import fmean
+
+from msgspec import Struct
+
+from core.decisions.dossier import registry
+from core.decisions.reading import read_record
+from core.errors import Invalid
+from core.knowledge.library import Kind, Library, Pattern, read_library
+from core.knowledge.outline import outline_of
+from core.knowledge.shelf import shelf_of
+from core.plan import Plan
+from core.snapshot import Snapshot
+
+DETECTED = ".index/patterns.json"
+KNOWLEDGE_BASE = ".index/knowledge-base.json"
+
+
+class Row(Struct, frozen=True):
+    id: str
+    path: str
+    content: str  # its file's ID: while that and the library stay, it is not read again
+    patterns: tuple[str, ...]
+
+
+class Detected(Struct, frozen=True):
+    library: str
+    decisions: tuple[Row, ...]
+
+
+class Known(Struct, frozen=True, rename="camel"):
+    id: str
+    type: Kind
+    title: str
+    level: int
+    description: str
+    recommendation: str
+    file: str
+    detection_trigger: str
+    applies_to: tuple[str, ...]
+    frequency: int
+    average_rating: float | None  # out of 100, over the rated records that have it
+
+
+class KnowledgeBase(Struct, frozen=True):
+    patterns: tuple[Known, ...]
+
+
+def library_of(snapshot: Snapshot) -> Library:
+    return shelf_of(snapshot).once("library", lambda: read_library(snapshot.main, snapshot.config))
+
+
+def patterns_by_path(snapshot: Snapshot) -> dict[str, list[Pattern]]:
+    """For each record of the default branch that can be read."""
+    known = library_of(snapshot).patterns
+    rows = detected(snapshot).decisions
+    return {row.path: [known[id] for id in row.patterns if id in known] for row in rows}
+
+
+def detected(snapshot: Snapshot) -> Detected:
+    return shelf_of(snapshot).once("detected", lambda: _detect(snapshot))
+
+
+def scores(snapshot: Snapshot) -> dict[str, float]:
+    """Of the default branch's rated records, by path."""
+    rated = (row for row in registry(snapshot).decisions if not row.pull and not row.gone)
+    return {row.path: row.score for row in rated if row.score is not None}
+
+
+def knowledge_base(snapshot: Snapshot) -> KnowledgeBase:
+    paths, rated = defaultdict(list), scores(snapshot)
+    for row in detected(snapshot).decisions:
+        for id in row.patterns:
+            paths[id].append(row.path)
+
+    def known(it: Pattern) -> Known:
+        marks = [rated[path] for path in paths[it.id] if path in rated]
+        about = (it.id, it.type, it.title, it.level, it.description, it.recommendation, it.file)
+        trigger = it.detection_trigger if it.file else it.id
+        average = round(fmean(marks), 1) if marks else None
+        return Known(*about, trigger, it.applies_to, len(paths[it.id]), average)
+
+    return KnowledgeBase(tuple(map(known, library_of(snapshot).patterns.values())))
+
+
+def index(snapshot: Snapshot) -> Plan:
+    shelf, ledger = shelf_of(snapshot), snapshot.ledger
+    stored = ledger.tree.read(DETECTED), ledger.tree.read(KNOWLEDGE_BASE)
+    if not shelf.files and not any(stored):
+        return Plan()
+    rated = tuple(scores(snapshot).items())
+    return Plan(
+        shelf.once(
+            (DETECTED, hash(stored[0])), lambda: Plan(ledger.save(DETECTED, detected(snapshot)))
+        ),
+        shelf.once(
+            (KNOWLEDGE_BASE, stored[1], rated),
+            lambda: Plan(ledger.save(KNOWLEDGE_BASE, knowledge_base(snapshot))),
+        ),
+    )
+
+
+def _detect(snapshot: Snapshot) -> Detected:
+    library, stored = library_of(snapshot), None
+    with suppress(Invalid):  # It is only a cache here, and `index` reports the damage.
+        stored = snapshot.ledger.load(DETECTED, Detected)
+    kept = stored.decisions if stored and stored.library == library.digest else ()
+    known, rows = {(row.path, row.content): row for row in kept}, []
+    for path, content in shelf_of(snapshot).files.items():
+        if row := known.get((path, content)):
+            rows.append(row)
+        elif (record := read_record(snapshot.main, path, snapshot.config)) and not record.problem:
+            found = library.detect(outline_of(snapshot.main, path), record.category)
+            rows.append(Row(record.id, path, content, tuple(it.id for it in found)))
+    return Detected(library.digest, tuple(rows))
