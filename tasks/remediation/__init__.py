@@ -1,1 +1,5 @@
-"""The jobs that fix goals in worktrees."""
+"""The job that takes a run one step further."""
+
+from tasks.remediation import advance
+
+__all__ = ["advance"]

@@ -1,0 +1,226 @@
+"""Which step comes next, and what a turn leaves in the ledger."""
+
+from collections.abc import Callable
+
+import msgspec
+from msgspec.structs import replace
+
+from core.errors import Refusal
+from core.goals.goal import Status
+from core.goals.remediation import analysis, delivery, review
+from core.goals.remediation.fixing import distances, fix, fixer_for
+from core.goals.remediation.run import Run, load_run, save_run
+from core.goals.remediation.traces import logged
+from core.goals.remediation.turn import BEHAVIOURAL, Turn, count_in
+from core.goals.store import read_goals, save_goal
+from core.model import NOT_CONFIGURED
+from core.plan import Notify, Plan, Say, Store
+from core.snapshot import Snapshot
+from core.text import say, verbatim
+
+STALLS_FOR_WHYS = 2
+MAX_STALLS = 3
+MAX_CONSULTATIONS = 2
+Action = Callable[[Turn], None]
+
+
+def take(turn: Turn) -> None:
+    """One step. Passing over those that are not to be run costs nothing, so it is part of it."""
+    try:
+        if step := _next_step(turn):
+            step(turn)
+    except Refusal as refusal:
+        turn.end("BLOCKED", refusal.text)
+
+
+def _next_step(turn: Turn) -> Action | None:
+    run, options, complexity = turn.run, turn.options, turn.goal.complexity
+    if run.proposed:
+        return delivery.await_ci
+    if turn.goal.status == "dismissed":
+        turn.end("CANCELLED", say("remediation.dismissed", goal=turn.goal))
+        return None
+    if not (options.verify_only or options.discovery_only):
+        proposal = turn.snapshot.facts.proposal(run.branch)
+        deleted = run.head != run.base and not proposal.head
+        if proposal.hands_off or proposal.state == "closed" or deleted:
+            turn.end("CANCELLED", say("remediation.branch_taken", run=run, proposal=proposal))
+            return None
+    if not run.base:
+        return _verify_alone if options.verify_only else _measure
+    tier_one = analysis.perspectives_of(turn) == [] and say("remediation.tier_one").plain
+    if _due(turn, "perspectives", "", tier_one):
+        return analysis.discover
+    if options.discovery_only:
+        turn.end("DISCOVERED", say("remediation.discovered", run=run))
+        return None
+    if not run.iterations and not fixer_for(turn):
+        raise Refusal(say("remediation.needs_fixer", goal=turn.goal))
+    if (complexity.tier == 3 or complexity.requires_user_approval) and not run.go:
+        return _ask_for_go
+    unwanted = options.no_behavioral and "--no-behavioral"
+    if _due(turn, BEHAVIOURAL, "", unwanted, lambda: analysis.why_no_test(turn)):
+        return analysis.write_test
+    if run.failing or run.changes_wanted:
+        return _next_attempt(turn)
+    if options.no_consensus:
+        turn.skip("consensus", "--no-consensus")
+    elif run.done.get("consensus") != run.head:
+        turn.did("consensus", run.head)
+        return review.consensus
+    unwanted = (
+        (options.skip_quality_gate and "--skip-quality-gate")
+        or (options.skip_codex and "--skip-codex")
+        or (options.skip_tier1_quality_gate and complexity.tier == 1 and "--skip-tier1-quality-gate")
+    )
+    return review.quality_gate if _due(turn, "quality gate", run.head, unwanted) else delivery.propose
+
+
+def _next_attempt(turn: Turn) -> Action | None:
+    run, options, goal = turn.run, turn.options, turn.goal
+    made, last = len(run.iterations), run.iterations[-1] if run.iterations else None
+    if not fixer_for(turn):
+        left = list(dict.fromkeys(turn.found(run.head).instances))
+        raise Refusal(say("remediation.rewrite_fell_short", run=run, left=left))
+    if made >= turn.settings.max_iterations:
+        turn.end("MAX_ITERATIONS", say("remediation.max_iterations", made=made))
+        return None
+    unwanted = options.skip_codex and "--skip-codex"
+    available = turn.snapshot.model.configured and not unwanted
+    available = available and run.consultations < MAX_CONSULTATIONS
+    stuck = run.stalls >= max(1, min(MAX_STALLS, options.stuck_threshold - 1))
+    first = not made and (goal.source.severity == "critical" or goal.remediation.five_whys_required)
+    puzzling = first or run.stalls == STALLS_FOR_WHYS or bool(last and last.regressed)
+    if not turn.snapshot.model.configured:
+        turn.skip("5 Whys", NOT_CONFIGURED)
+    if (puzzling or options.deep_5whys) and _due(turn, "5 Whys", made):
+        return analysis.five_whys
+    wanted = (stuck and made + 1 >= options.stuck_threshold) or (options.force_consultation and not made)
+    if wanted and run.consultations < MAX_CONSULTATIONS and _due(turn, "consultation", made, unwanted):
+        return analysis.consult
+    if run.stalls >= MAX_STALLS and not (available and made + 1 < options.stuck_threshold):
+        raise Refusal(say("remediation.stalled", run=run))
+    return fix
+
+
+def _due(
+    turn: Turn, step: str, mark: object, unwanted: object = "", unable: Callable[[], str] = str
+) -> bool:
+    """Whether to take a step that needs a model. It is taken once for each `mark`."""
+    if turn.run.done.get(step) == str(mark):
+        return False
+    turn.did(step, mark)
+    absent = "" if turn.snapshot.model.configured else NOT_CONFIGURED
+    if why := absent or unwanted or unable():
+        turn.skip(step, str(why))
+    return not why
+
+
+def _measure(turn: Turn) -> None:
+    delivery.suggest(turn)
+    _baseline(turn, turn.bench.main, turn.bench.main)
+    run = turn.run
+    if errors := [one.error for one in run.readings if one.error]:
+        raise Refusal(say("remediation.not_measured", errors=errors))
+    if not run.failing and not turn.options.discovery_only:
+        turn.end("ACHIEVED", say("remediation.nothing_to_fix", run=run, local=turn.snapshot.facts.local))
+
+
+def _verify_alone(turn: Turn) -> None:
+    proposal, main = turn.snapshot.facts.proposal(turn.run.branch), turn.bench.main
+    unmerged = proposal.state != "merged" and proposal.head
+    head = unmerged if unmerged and turn.bench.change(main, unmerged).paths else main
+    _baseline(turn, main, head)
+    turn.update(before=())
+    review.consensus(turn)
+    if not turn.run.ending:
+        turn.end("ACHIEVED", say("remediation.verified", run=turn.run))
+
+
+def _baseline(turn: Turn, base: str, head: str) -> None:
+    turn.update(base=base, head=head)
+    turn.trace("measure", say("remediation.t_measuring", run=turn.run), event="start")
+    if not (readings := turn.read(head)):
+        raise Refusal(say("remediation.nothing_to_read", goal=turn.goal))
+    turn.update(before=readings, readings=readings, best=distances(turn, readings))
+    for path, why in turn.found(head).unscanned[:20]:
+        turn.skip(path, why.plain)
+    said = say("remediation.t_readings", readings=readings)
+    turn.note("MEASURE", said, count_after=count_in(readings))
+    turn.trace("measure", said, event="complete")
+
+
+def _ask_for_go(turn: Turn) -> None:
+    """On GitHub, and with no terminal, the default stands and the run waits."""
+    said = say("remediation.needs_go", run=turn.run, goal=turn.goal)
+    question = f"{said.plain}\n\n{say('remediation.go').plain}"
+    go = turn.snapshot.facts.ask(question, ("yes", "no"), "no") == "yes"
+    turn.update(go=go, waiting=not go, reason="" if go else str(said))
+
+
+def recorded(turn: Turn, snapshot: Snapshot) -> Plan:
+    """Nothing, if the run was cancelled or started again while this turn worked."""
+    run = turn.run
+    if run == turn.stored or load_run(snapshot, run.name) != turn.stored:
+        return Plan()
+    stopped = run.waiting or run.ending != turn.stored.ending
+    report = say(
+        "remediation.report",
+        run=run,
+        reason=verbatim(run.reason),
+        evidence=delivery.evidence(run),
+        local=snapshot.facts.local,
+    )
+    told = stopped and not run.proposed and not run.options.batch
+    key = f"{'go' if run.waiting else 'fix'}-{run.cause}"
+    status = int(run.ending not in ("ACHIEVED", "DISCOVERED"))
+    return Plan(
+        save_run(snapshot, run),
+        _with_history(turn, snapshot),
+        logged(snapshot, run, turn.traces, str(report) if stopped and run.ending else ""),
+        *turn.effects,
+        Notify(key, report, run.thread, run.reply_to) if told else None,
+        Say(report, _data(run), status) if told and snapshot.facts.local else None,
+    )
+
+
+def _with_history(turn: Turn, snapshot: Snapshot) -> Store | None:
+    run = turn.run
+    if not (goal := read_goals(snapshot).by_id.get(run.goal)):
+        return None
+    fixing = not (run.options.verify_only or run.options.discovery_only)
+    entries, status = turn.history, _status(run) if fixing else None
+    if run.ending != turn.stored.ending:
+        entries = [*entries, {"phase": "VERIFY", "action": say("remediation.t_ended", run=run).plain}]
+    made = goal.progress.iterations + len(run.iterations) - len(turn.stored.iterations)
+    goal = replace(goal, progress=replace(goal.progress, iterations=made))
+    settled = goal.status in ("achieved", "dismissed")  # the default branch or a person said so
+    for entry in entries:
+        goal = goal.noted(snapshot.now, run.cause, status=None if settled else status, **entry)
+    saved = save_goal(snapshot, goal)
+    if not (saved and saved.content and turn.discovered):
+        return saved
+    fields = msgspec.json.decode(saved.content)
+    fields["multi_perspective"] = {"discovery_results": turn.discovered}
+    return Store(saved.path, msgspec.json.format(msgspec.json.encode(fields)) + b"\n")
+
+
+def _status(run: Run) -> Status | None:
+    """A verified fix leaves the goal in progress until it merges."""
+    if run.ending == "CANCELLED":
+        return "pending"
+    if run.ending == "ACHIEVED":
+        return "in_progress" if run.iterations else None
+    return "blocked" if run.ending else "in_progress"
+
+
+def _data(run: Run) -> dict[str, object]:
+    summary = {
+        "id": run.goal,
+        "result": run.ending or "WAITING",
+        "branch": run.branch if run.head != run.base else None,
+        "count_before": count_in(run.before),
+        "count_after": count_in(run.readings),
+    }
+    shown = ("reason", "readings", "iterations", "votes", "not_run", "advice", "spent")
+    return summary | {name: getattr(run, name) for name in shown}

@@ -1,0 +1,194 @@
+"""Adding the imports that a rewrite needs, and dropping those that it left unused."""
+
+import posixpath
+import re
+import sys
+from collections.abc import Collection
+from typing import TYPE_CHECKING
+
+from core.goals.remediation.rewriting.names import Imported, imported, is_used, module_of
+from core.goals.remediation.rewriting.syntax import COMMENTS, SCRIPT, Edit, edited, root, span
+from core.rules.source import Source
+
+if TYPE_CHECKING:
+    from ast_grep_py import SgNode
+
+_IMPORT = "import|use_declaration|using_directive|preproc_include"
+_HEADER = "hash_bang|shebang|package_|php_tag|inner_attribute|future_import"
+_FILE_COMMENT = r"#!|#.*coding[:=]|///|(?s:.*)(@(flow|ts-nocheck|jsx)|(?i:copyright|spdx))"
+
+
+def spelt_for(source: Source, wanted: str, files: Collection[str]) -> str:
+    """An entry of `imports_required`, as this file would write it."""
+    wanted = wanted.strip()
+    if re.fullmatch(r"[\w./:-]+", wanted):  # only a module's name
+        forms = {"python": f"import {wanted}", "go": f'import "{wanted}"'}
+        forms |= dict.fromkeys(SCRIPT, f"import {re.split('[/:]', wanted)[-1]} from '{wanted}';")
+        wanted = forms.get(source.language or "", f"import {wanted};")
+    found = re.fullmatch(r"import (.+) from ['\"](.+)['\"];?", wanted)
+    if source.language not in SCRIPT or not found:
+        return wanted
+    names, module = found.groups()
+    module = _relative(module, source.path, files) if module.startswith(".") else module
+    others = imported(source)
+    like = others[0].statement.text() if others else wanted
+    quote, end = "'" if "'" in like else '"', ";" if like.endswith(";") else ""
+    common = others or "module.exports" in source.plain or source.path.endswith(".cjs")
+    if common and not re.search(r"^(import|export)\b", source.plain, re.MULTILINE):
+        names = names.removeprefix("* as ").replace(" as ", ": ")
+        return f"const {names} = require({quote}{module}{quote}){end}"
+    return f"import {names} from {quote}{module}{quote}{end}"
+
+
+def with_import(source: Source, statement: str) -> Source:
+    present = [one for one in imported(source) if _at_top(one)]
+    wanted = imported(Source(source.path, statement + "\n"))
+    missing = [one for one in wanted if not any(_provides(have, one) for have in present)]
+    if not missing and (wanted or statement in map(str.strip, source.lines)):
+        return source
+    text = source.plain
+    if missing and (joining := _joining(text, missing[0], present)):
+        joined = edited(source, [joining])
+        return with_import(joined, statement) if missing[1:] else joined
+    header, imports = _opening(source, present) if source.language else ([], [])
+    if imports:
+        return edited(source, [_among(source, imports, statement)])
+    at = _line_after(text, header[-1]) if header else 0
+    rest = text[at:].lstrip("\n")
+    wide = source.language == "python" and rest.startswith(("def ", "async def ", "class ", "@"))
+    below = "\n" * max(0, 1 + wide - (len(text) - at - len(rest)))
+    return edited(source, [Edit(at, at, "\n" * bool(header) + statement + "\n" + below)])
+
+
+def without_unused(before: Source, source: Source) -> Source:
+    """Drops the imports that `before` used and `source` does not, unless a comment is on them."""
+    if source.path.endswith("__init__.py"):  # its imports are the package's names
+        return source
+    for name in sorted({one.name for one in imported(before)}):
+        if not is_used(source, name) and is_used(before, name):
+            imports = imported(source)
+            edits = [_removal(source.plain, one, imports) for one in imports if one.name == name]
+            source = edited(source, filter(None, edits))
+    return source
+
+
+def _relative(module: str, path: str, files: Collection[str]) -> str:
+    """`./lib/random` names a file of the repository, and each file has its own way there."""
+    tail = re.sub(r"^(\.\.?/)+", "", module)
+    wanted = module_of(tail)
+    modules = {module_of(file) for file in files if wanted in file}
+    homes = {wanted} & modules or {one for one in modules if one.endswith("/" + wanted)}
+    if len(homes) != 1:
+        return module
+    way = posixpath.relpath(f"/{homes.pop()}", f"/{posixpath.dirname(path)}") + tail[len(wanted) :]
+    return way if way.startswith(".") else f"./{way}"
+
+
+def _at_top(one: Imported) -> bool:
+    types_only = one.statement.text().startswith("import type ")
+    return len(one.statement.ancestors()) == 1 and not types_only
+
+
+def _provides(have: Imported, wanted: Imported) -> bool:
+    """`import a.b` gives `a`, but `import a` does not give `a.b`."""
+    deep_enough = wanted.item.kind() != "dotted_name" or f"{have.item.text()}.".startswith(
+        f"{wanted.item.text()}."
+    )
+    return have.name == wanted.name and have.same_as(wanted) and deep_enough
+
+
+def _joining(text: str, new: Imported, present: list[Imported]) -> Edit | None:
+    """Adds one name to a list that is already imported from the same place."""
+    if new.item.kind() == "import_spec":
+        peers = [one for one in present if one.item.ancestors()[0].kind() == "import_spec_list"]
+        peers = [one for one in peers if ("." in one.module) == ("." in new.module)] or peers
+        comma = ""
+    else:
+        peers = [one for one in present if one.module == new.module and one.member and new.member]
+        peers = [one for one in peers if one.statement.kind() == new.statement.kind()]
+        comma = ","
+    if not peers:
+        return None
+    item = new.item.text()
+    later = next((one for one in peers if _rank(one.item.text()) > _rank(item)), None)
+    start, end = span((later or peers[-1]).item)
+    indent = text[text.rfind("\n", 0, start) + 1 : start]
+    listed = indent.isspace() and text.startswith(comma, end)  # one to a line
+    if later:
+        return Edit(start, start, item + comma + (f"\n{indent}" if listed else " "))
+    at = _line_after(text, peers[-1].item) if listed else end
+    return Edit(at, at, f"{indent}{item}{comma}\n" if listed else f"{comma or ';'} {item}")
+
+
+def _rank(name: str) -> tuple[bool, bool, str]:
+    """Constants, classes, then functions, as import sorters have them."""
+    return not (name.isupper() and len(name) > 1), not name[0].isupper(), name.lower()
+
+
+def _opening(source: Source, present: list[Imported]) -> tuple[list["SgNode"], list["SgNode"]]:
+    """What must stay above the imports, and the imports that the file opens with."""
+    header: list[SgNode] = []
+    imports: list[SgNode] = []
+    known = {span(one.statement) for one in present}
+    for node in root(source).named_children():
+        inner = [child.kind() for child in node.named_children()]
+        docstring = node.kind() == "expression_statement" and inner[0].endswith("string")
+        if re.search(_HEADER, node.kind()) or (docstring and not imports):
+            header.append(node)
+        elif re.search(_IMPORT, node.kind()) or span(node) in known:
+            imports.append(node)
+        elif node.kind() not in COMMENTS:
+            break
+        elif source.plain.startswith("\n", _line_after(source.plain, node)) or re.match(
+            _FILE_COMMENT, node.text()
+        ):  # any other comment describes the code under it
+            header.append(node)
+    return header, imports
+
+
+def _among(source: Source, imports: list["SgNode"], new: str) -> Edit:
+    """In Python, where an import sorter would put it; elsewhere, last."""
+    text, gap, earlier = source.plain, "", imports
+    if source.language == "python":
+        mine = _order(new)
+        group = [node for node in imports if _order(node.text())[0] == mine[0]]
+        family = [node for node in group if _order(node.text())[2][0] == mine[2][0]]
+        imports = (mine[0] and family) or group or imports
+        earlier = [node for node in imports if _order(node.text()) < mine]
+        gap = "" if group else "\n"
+    if earlier:
+        at = _line_after(text, earlier[-1])
+        return Edit(at, at, f"{gap}{new}\n")
+    at = text.rfind("\n", 0, span(imports[0])[0]) + 1
+    return Edit(at, at, f"{new}\n{gap}")
+
+
+def _order(statement: str) -> tuple[int, bool, list[str]]:
+    word, module = re.findall(r"[\w.]+", statement + " _ _")[:2]
+    parts = module.lower().split(".")
+    return parts[0] not in sys.stdlib_module_names if parts[0] else 2, word == "from", parts
+
+
+def _removal(text: str, one: Imported, imports: list[Imported]) -> Edit | None:
+    whole = sum(span(other.statement) == span(one.statement) for other in imports) == 1
+    node = one.statement if whole else one.item
+    start, end = span(node)
+    first, last = text.rfind("\n", 0, start) + 1, _line_after(text, node)
+    if re.search(r"#|//|/\*", text[end:last]) or (whole and re.search(r"#| //", node.text())):
+        return None
+    if (text[first:start] + text[end:last]).strip() in ("", ","):
+        if whole and not _at_top(one) and len(node.ancestors()[0].named_children()) == 1:
+            return None  # its block would be empty
+        opens = first == 0 or text[:first].endswith(("\n\n", ":\n"))
+        after = len(text) - len(text[last:].lstrip("\n")) if first == 0 else last + 1
+        return Edit(first, after if opens and text.startswith("\n", last) else last, "")
+    if whole or (not one.member and "require(" in one.statement.text()):
+        return None
+    if comma := re.match(r"[ \t]*,[ \t]*", text[end:last]):
+        return Edit(start, end + comma.end(), "")
+    before = text[first:start].rstrip()
+    return Edit(first + len(before) - 1, end, "") if before.endswith(",") else None
+
+
+def _line_after(text: str, node: "SgNode") -> int:
+    return text.find("\n", span(node)[1] - 1) + 1 or len(text)

@@ -1,0 +1,195 @@
+"""Rewriting every instance in one file, except where the result would be wrong."""
+
+import re
+import sys
+from bisect import bisect_left
+from collections.abc import Callable, Collection, Iterable
+from itertools import accumulate
+from typing import Literal
+
+from msgspec import Struct
+
+from core.config import Config
+from core.errors import Invalid
+from core.goals.goal import Remediation
+from core.goals.remediation.rewriting import template
+from core.goals.remediation.rewriting.imports import spelt_for, with_import, without_unused
+from core.goals.remediation.rewriting.names import Imported, defined, imported, module_of, scope_of
+from core.goals.remediation.rewriting.syntax import COMMENTS, faults, find, nodes_at, span
+from core.rules.detect import Span, detector
+from core.rules.measure import measure
+from core.rules.rule import Rule
+from core.rules.source import Source
+from core.text import say
+from core.tree import Overlay
+
+MAX_NESTING = 50
+_STRINGS = ("string_content", "string_fragment", "interpreted_string_literal", "string_literal")
+Obstacle = Literal["clash", "prose", "comment", "value", "syntax", "matches"]
+
+
+class Rewritten(Struct, frozen=True):
+    content: bytes
+    wrapped: tuple[str, ...] = ()  # the lines on which the replacement itself makes the old call
+    obstacle: Obstacle | None = None  # why other instances were left
+
+
+class Rewriter(Struct, frozen=True):
+    rule: Rule
+    remediation: Remediation
+    config: Config
+    files: Collection[str]
+    lines: range | None = None  # only the instances that start on these, and no imports
+
+    def __post_init__(self) -> None:
+        detection = self.rule.detection
+        if detection.engine == "ast-grep":
+            known = re.findall(template.VARIABLE, f"{detection.pattern} {detection.rule}")
+            for signs, name in re.findall(template.VARIABLE, self.text):
+                if name not in (one for _, one in known):
+                    raise Invalid(say("remediation.unknown_variable", variable=signs + name))
+
+    @property
+    def text(self) -> str:
+        return (self.remediation.rewrite or "").replace("\r\n", "\n")
+
+    def file(self, path: str, content: bytes) -> Rewritten:
+        """Each pass takes the outermost instances, and so uncovers those inside them."""
+        source = before = Source(path, content)
+        statements = [spelt_for(source, s, self.files) for s in self.remediation.imports_required]
+        wanted = [one for line in statements for one in imported(Source(path, line + "\n"))]
+        found, obstacles = self._instances(source), list[Obstacle]()
+        wrapped = self._wrapped(source, found, wanted)
+        lines = tuple(source.lines[source.line_at(start) - 1].strip() for start, _ in wrapped)
+        if any(defined(source, one.name) for one in wanted):  # this may be where it is defined
+            statements = [line for line in statements if not _own(source, line)]
+            wanted = [one for one in wanted if not _own(source, one.statement.text())]
+        for _ in range(MAX_NESTING):
+            spared = self._wrapped(source, found, wanted) if wrapped else ()
+            todo = {place: found[place] for place in found if place not in spared}
+            if not (fills := self._fills(source, todo, wanted, obstacles)):
+                break
+            result = template.applied(source, fills)
+            if len(left := self._instances(result)) >= len(found):
+                obstacles.append("matches")
+                break
+            source, found = result, left
+        if source is not before and not self.lines:
+            for statement in statements:
+                source = with_import(source, statement)
+            source = without_unused(before, source)
+            if (broken := faults(source)) and broken > faults(before):
+                return Rewritten(content, lines, "syntax")
+        written = source.text.encode("utf-8", "surrogateescape")
+        return Rewritten(written, lines, next(iter(obstacles), None))
+
+    def _instances(self, source: Source) -> dict[Span, template.Captures]:
+        """Those that count: not the exempt ones."""
+        alone = Overlay({source.path: source.text.encode("utf-8", "surrogateescape")})
+        counted = measure([self.rule], alone, self.config, [source.path])[0].instances
+        lines = {(one.line, one.end_line) for one in counted}
+        return {
+            (start, end): captures
+            for (start, end), captures in (
+                detector(self.rule.detection).scan(source) if lines else ()
+            )
+            if (source.line_at(start), source.line_at(max(start, end - 1))) in lines
+            and not (self.rule.exceptions.in_comments and source.in_comment(start))
+        }
+
+    def _fills(
+        self,
+        source: Source,
+        found: dict[Span, template.Captures],
+        wanted: list[Imported],
+        obstacles: list[Obstacle],
+    ) -> list[template.Filled]:
+        by_syntax = self.rule.detection.engine == "ast-grep"
+        fill = template.with_variables if by_syntax else template.with_groups
+        is_code = bool(source.language) and r"\(" in self.rule.detection.pattern and not by_syntax
+        strings = _covered(map(span, find(source, _STRINGS) if is_code else []))
+        nodes, taken = nodes_at(source, found), _covered(_taken(source, wanted))
+        fills: list[template.Filled] = []
+        for place in sorted(found, key=lambda place: (place[0], -place[1])):
+            start, node = place[0], nodes.get(place)
+            unwanted = self.lines and source.line_at(start) not in self.lines
+            if unwanted or (fills and start < fills[-1].edit.end):
+                continue
+            filled = (
+                template.removal(source, node, found)
+                if node and not self.text
+                else fill(source, place, found[place], self.text)
+            )
+            notes = [note.text() for note in find(source, COMMENTS, node)] if node else []
+            if is_code and (source.in_comment(start) or strings(start)):
+                obstacles.append("prose")
+            elif taken(start):
+                obstacles.append("clash")
+            elif not filled:
+                obstacles.append("value")
+            elif self.text and any(
+                note not in Source("", filled.edit.text).plain and note != (node and node.text())
+                for note in notes
+            ):
+                obstacles.append("comment")
+            else:
+                fills.append(filled)
+        return fills
+
+    def _wrapped(
+        self, source: Source, found: Collection[Span], wanted: list[Imported]
+    ) -> list[Span]:
+        """Rewritten, `def now(): return utcnow()` would call itself for ever."""
+        callees = [name.split(".") for name in re.findall(r"(?<![\w.$])[\w.]+(?=\()", self.text)]
+        if not any(name[-1] in source.plain for name in callees):
+            return []
+        tops = {one.name: one.node for one in defined(source) if one.scope is None}
+        foreign = {one.name for one in wanted if not _own(source, one.statement.text())}
+        reached: list[str] = []
+        for first, *others in (name for name in callees if name[0] not in foreign):
+            if others and others[0] in tops and first == _name(source.path):
+                return list(found)  # `clock.now()` means nothing inside `clock`
+            reached += [first] if first in tops and tops[first].kind() != "assignment" else []
+        for name in reached:  # it grows: what the replacement calls must not call it back
+            words = set(re.findall(r"\w+", tops[name].text()))
+            reached += [other for other in tops if other in words and other not in reached]
+        if not reached:
+            return []
+        inside, nodes = _covered(span(tops[name]) for name in reached), nodes_at(source, found)
+        early = [place for place in nodes if place < span(tops[reached[0]])]
+        too_early = {place for place in early if not scope_of(nodes[place].ancestors())}
+        return [place for place in found if inside(place[0]) or place in too_early]
+
+
+def _name(path: str) -> str:
+    """What other files call this one: its own name, or in Go its folder's."""
+    return ["", *module_of(path).split("/")][-2 if path.endswith(".go") else -1]
+
+
+def _own(source: Source, statement: str) -> bool:
+    """Whether the statement would import the file into itself."""
+    return any(
+        _name(source.path) in (one.module.rpartition("/")[2], one.member)
+        and not (source.language == "python" and one.module in sys.stdlib_module_names)
+        for one in imported(Source(source.path, statement + "\n"))
+    )
+
+
+def _taken(source: Source, wanted: list[Imported]) -> list[Span]:
+    """Where a name that the rewrite imports already means something else."""
+    everywhere, places = (0, len(source.plain)), []
+    for new in wanted:
+        scopes = [one.scope for one in defined(source, new.name)]
+        scopes += [
+            scope_of(one.statement.ancestors())
+            for one in imported(source)
+            if one.name == new.name and not one.same_as(new)
+        ]
+        places += [span(s) if s else everywhere for s in scopes if not s or "class" not in s.kind()]
+    return places
+
+
+def _covered(places: Iterable[Span]) -> Callable[[int], bool]:
+    ordered = sorted(places)
+    ends = [0, *accumulate((end for _, end in ordered), max)]
+    return lambda offset: offset < ends[bisect_left(ordered, (offset + 1, 0))]

@@ -1,0 +1,139 @@
+"""What one instance becomes: the rewrite, filled with the instance's own text."""
+
+import re
+from collections.abc import Collection, Mapping
+from typing import TYPE_CHECKING, NamedTuple
+
+from core.goals.remediation.rewriting.syntax import Edit, edited, excerpt, nodes_at, span
+from core.rules.detect import Span
+from core.rules.source import Source
+
+if TYPE_CHECKING:
+    from ast_grep_py import SgNode
+
+VARIABLE = r"(\${1,3})([A-Z][A-Z0-9_]*)"
+_GROUP = r"\\(\d+)|\$(\d+)|\\g<(\w+)>|\$\{(\w+)\}|\$(\w+)"
+_LOOSE = (
+    "binary|operator|ternary|conditional|lambda|arrow_f|await|unary|as_expression|cast_|"
+    "assignment_e|named_expression|yield|range_expression|^integer$|^number$"
+)
+_BLOCKS = ("module", "program", "block", "statement_block", "switch_case", "statement_list")
+
+Captures = Mapping[str, Span | None]
+
+
+class Filled(NamedTuple):
+    edit: Edit
+    operands: tuple[Span, ...] = ()  # the parts of its text that must stay one expression each
+
+
+def with_groups(source: Source, place: Span, groups: Captures, template: str) -> Filled:
+    def group(found: re.Match[str]) -> str:
+        name = next(filter(None, found.groups()))
+        return found[0] if name not in groups else excerpt(source, *groups[name] or (0, 0))
+
+    text = re.sub(_GROUP, group, template)
+    return Filled(Edit(*place, text), _whole(source, text))
+
+
+def with_variables(source: Source, place: Span, captures: Captures, template: str) -> Filled:
+    """An argument keeps the line breaks and comments that stood between it and the brackets."""
+    if "\n" in template:
+        template = template.replace("\n", "\n" + _indent(source, place[0]))
+    text, *rest = re.split(VARIABLE, template)
+    operands = []
+    for signs, name, following in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
+        start, end = _trimmed(source, captures[name] or (0, 0))
+        if start == end:  # an empty list takes one comma with it
+            if following.lstrip().startswith(","):
+                text += following.lstrip()[1:].lstrip(" ")
+            else:
+                text = re.sub(r",\s*\Z", "", text) + following
+            continue
+        first, last = _widened(source, (start, end), place)
+        lead, tail = excerpt(source, first, start), excerpt(source, end, last)
+        if re.search(r"\n|/\*", lead) and text.rstrip().endswith(tuple("([{,")):
+            text = text.rstrip() + lead
+        value = excerpt(source, start, end)
+        if len(signs) < 3 and _whole(source, value):
+            operands.append((len(text), len(text) + len(value)))
+        if re.search(r"\n|/\*", tail):
+            following = _closing(tail, following, _indent(source, start))
+        text += value + following
+    return Filled(Edit(*place, text), (*operands, *_whole(source, text)))
+
+
+def removal(source: Source, node: "SgNode", going: Collection[Span]) -> Filled | None:
+    """None unless the instance is a whole statement of a block."""
+    statement = node
+    while (parent := statement.parent()) and parent.kind() not in _BLOCKS:
+        if parent.text().rstrip("; ") != node.text().rstrip("; "):
+            return None
+        statement = parent
+    start, end = span(statement)
+    if parent and parent.kind() == "block" and source.language == "python":
+        earlier = (span(one) for one in statement.prev_all() if one.kind() != "comment")
+        if span(parent)[1] == end and all(place in going for place in earlier):
+            return Filled(Edit(start, end, "pass"))
+    first, last = source.plain.rfind("\n", 0, start) + 1, source.plain.find("\n", end) + 1
+    alone = last and not (source.plain[first:start] + source.plain[end:last]).strip()
+    return Filled(Edit(first, last, "") if alone else Edit(start, end, ""))
+
+
+def applied(source: Source, fills: list[Filled]) -> Source:
+    """`not f(a or b)` does not become `not a or b`: brackets go where the meaning would change."""
+    result, shift, operands = edited(source, [fill.edit for fill in fills]), 0, []
+    for (start, end, text), parts in sorted(fills):
+        operands += [(start + shift + first, start + shift + last) for first, last in parts]
+        shift += len(text) - (end - start)
+    split = set(operands) - nodes_at(result, operands).keys()
+    split = {(a, b) for a, b in split if not result.plain[a:b].isdigit() or result.plain[b] == "."}
+    brackets = [(Edit(start, start, "("), Edit(end, end, ")")) for start, end in split]
+    return edited(result, [edit for pair in brackets for edit in pair]) if split else result
+
+
+def _whole(source: Source, code: str) -> tuple[Span, ...]:
+    """The span of `code`, if it is an expression that a neighbouring operator could split."""
+    whole = (0, len(code))
+    node = nodes_at(Source(source.path, code + "\n"), [whole]).get(whole)
+    return (whole,) if node and re.search(_LOOSE, node.kind()) else ()
+
+
+def _closing(tail: str, following: str, indent: str) -> str:
+    if following.lstrip().startswith(tuple(")]}")):
+        return tail + following.lstrip()
+    added = re.fullmatch(r",\s*((?:[^()]|\([^()]*\))+)(\).*)", following, re.DOTALL)
+    notes, newline, outdent = tail.removeprefix(",").rpartition("\n")
+    if not added or not newline:
+        return following
+    return f",{notes}\n{indent}{added[1]}{',' * tail.startswith(',')}\n{outdent}{added[2]}"
+
+
+def _between(source: Source, offset: int) -> bool:
+    return source.plain[offset].isspace() or source.in_comment(offset)
+
+
+def _trimmed(source: Source, place: Span) -> Span:
+    start, end = place
+    while start < end and _between(source, start):
+        start += 1
+    while start < end and (_between(source, end - 1) or source.plain[end - 1] == ","):
+        end -= 1
+    return start, end
+
+
+def _widened(source: Source, place: Span, within: Span) -> Span:
+    """Out to the bracket or comma before it, and to the bracket after it, if those come next."""
+    text, (start, end) = source.plain, place
+    while start > within[0] and _between(source, start - 1):
+        start -= 1
+    end += end < within[1] and text[end] == ","
+    while end < within[1] and _between(source, end):
+        end += 1
+    opens = start > within[0] and text[start - 1] in "([{,"
+    return start if opens else place[0], end if end < within[1] and text[end] in ")]}" else place[1]
+
+
+def _indent(source: Source, offset: int) -> str:
+    line = source.lines[source.line_at(offset) - 1]
+    return line[: len(line) - len(line.lstrip())]

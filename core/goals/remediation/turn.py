@@ -1,0 +1,237 @@
+"""One worker's turn at a run: what it can reach, and what it has to record afterwards."""
+
+import shlex
+from collections.abc import Collection, Iterable, Mapping
+from functools import cached_property
+from typing import Any, Protocol, TypeVar
+
+from msgspec.structs import replace
+
+from core.errors import Invalid, Refusal
+from core.goals.goal import Baseline, Goal
+from core.goals.metrics import COUNT, VERIFICATION, metrics_of
+from core.goals.remediation.run import INSTANCES, Ending, Run, Spent, binding
+from core.goals.remediation.traces import Kind, trace
+from core.goals.store import rule_of
+from core.model import Answer
+from core.panel import ask_panel
+from core.plan import Notify, Propose
+from core.rules.measure import Measurement, measure
+from core.rules.metric import Reading
+from core.rules.rule import Rule
+from core.rules.scope import is_test
+from core.snapshot import Snapshot
+from core.text import Text, say
+from core.tree import Change, Tree
+
+BEHAVIOURAL = "behavioural test"
+NEW_TESTS = "new tests"
+Edits = Mapping[str, bytes | None]
+T = TypeVar("T")
+
+
+class Bench(Protocol):
+    """Commits and processes. No commit made here is on a branch until the turn is over."""
+
+    @property
+    def main(self) -> str: ...
+
+    @property
+    def has_agent(self) -> bool: ...
+
+    def tree(self, commit: str) -> Tree: ...
+
+    def links(self, commit: str) -> Collection[str]:
+        """The paths of symbolic links and submodules, which a Tree does not list."""
+
+    def change(self, target: str, head: str) -> Change: ...
+
+    def diff(self, target: str, head: str) -> str: ...
+
+    def commit(self, parent: str, files: Edits, message: str) -> str: ...
+
+    def metrics(self, goal: Goal, commit: str, only: Collection[str]) -> list[Reading]: ...
+
+    def command(self, name: str, command: str, commit: str) -> Reading:
+        """Whether a command from the default branch succeeds on a fresh checkout."""
+
+    def agent(self, prompt: str, commit: str) -> Edits:
+        """What the operator's coding agent changes. Raises a Refusal if it fails."""
+
+    def pull(self, number: int) -> Snapshot: ...
+
+    def show(self, line: Text) -> None: ...
+
+
+class Capped(Refusal):
+    """No more may be spent on models."""
+
+
+class Turn:
+    def __init__(self, snapshot: Snapshot, bench: Bench, goal: Goal, run: Run) -> None:
+        self.snapshot, self.bench, self.goal = snapshot, bench, goal
+        self.stored = self.run = run
+        self.options, self.settings = run.options, snapshot.config.remediation
+        self.traces: list[dict[str, Any]] = []
+        self.history: list[dict[str, Any]] = []
+        self.discovered: dict[str, object] = {}
+        self.effects: list[Notify | Propose] = []
+
+    def update(self, **fields: Any) -> None:
+        self.run = replace(self.run, **fields)
+
+    def did(self, step: str, mark: object = "") -> None:
+        self.update(done=self.run.done | {step: str(mark)})
+
+    def skip(self, step: str, why: str) -> None:
+        why = why.removeprefix("not run: ")
+        if self.run.not_run.get(step) != why:
+            self.update(not_run=self.run.not_run | {step: why})
+            self.trace("skip", say("remediation.t_skipped", step=step, why=why), event="skipped")
+
+    def trace(self, phase: str, message: Text, kind: Kind = "lifecycle", **details: Any) -> None:
+        self.update(traces=self.run.traces + 1)
+        self.traces.append(trace(self.run, self.snapshot.now, phase, message.plain, kind, details))
+        loop = self.traces[-1]["location"]["loop"]
+        self.bench.show(say("remediation.trace", loop=loop, phase=phase, message=message))
+
+    def note(self, phase: str, action: Text, **entry: Any) -> None:
+        """An entry for the goal's history."""
+        self.history.append({"phase": phase, "action": action.plain, **entry})
+
+    def end(self, ending: Ending, reason: Text) -> None:
+        self.update(ending=ending, reason=str(reason))
+        run = self.run
+        if ending not in ("ACHIEVED", "DISCOVERED"):
+            kind = "knowledge_gap" if run.stalls else "conflict" if run.rejections else "dependency"
+            self.trace("end", say("remediation.t_stopped"), "blocker", type=kind, why=reason.plain)
+        self.trace(
+            "end",
+            say("remediation.t_ended", run=run),
+            "effectiveness",
+            assessment=ending.lower(),
+            iterations_to_complete=len(run.iterations),
+            backtrack_count=sum(bool(one.undone) for one in run.iterations),
+            stall_count=sum(not one.progress for one in run.iterations),
+            tokens=run.spent.tokens,
+        )
+
+    @property
+    def rule(self) -> Rule | None:
+        if not self.goal.has_instances:
+            return None
+        return replace(self._rule, resolutions=(*self._rule.resolutions, *self.run.wrapped))
+
+    @cached_property
+    def _rule(self) -> Rule:
+        return rule_of(self.snapshot, self.goal)
+
+    @property
+    def can_think(self) -> bool:
+        """Whether there is a fixer beyond the goal's rewrite."""
+        return self.snapshot.model.configured or self.bench.has_agent
+
+    def wants(self, path: str) -> bool:
+        folders = self.options.paths
+        return not folders or any(f"{path}/".startswith(f"{folder}/") for folder in folders)
+
+    def found(self, commit: str) -> Measurement:
+        """The instances that this run is to fix."""
+        if not (rule := self.rule):
+            return Measurement(self.goal.id)
+        [whole] = measure([rule], self.bench.tree(commit), self.snapshot.config)
+        if whole.error:
+            raise Invalid(whole.error)
+        return replace(whole, instances=[one for one in whole.instances if self.wants(one.path)])
+
+    @property
+    def target(self) -> int:
+        """A reduction that has no baseline yet counts from where the run began."""
+        first = Baseline(count_in(self.run.before))
+        goal = replace(self.goal, baseline=first) if self.goal.target_count is None else self.goal
+        return 0 if self.options.paths else goal.target_count or 0
+
+    def commands(self) -> dict[str, str]:
+        bound = binding(self.snapshot, self.options.manifest).commands
+        test = {BEHAVIOURAL: self.test_command(self.run.test)} if self.run.test else {}
+        return {**bound, **{name: command for name, command in test.items() if command}}
+
+    def test_command(self, path: str) -> str:
+        return self.settings.test_command.replace("{file}", shlex.quote(path))
+
+    def read(self, commit: str, only: Collection[str] | None = None) -> tuple[Reading, ...]:
+        """Every metric that can be read before there is a pull request for CI to judge."""
+        readings = []
+        if self.rule:
+            count = len(self.found(commit).instances)
+            readings.append(Reading(INSTANCES, count <= self.target, str(count)))
+        ids = {metric.metric_id for metric in metrics_of(self.goal) if not metric.check}
+        if ids := ids if only is None else ids & set(only):
+            readings += self.bench.metrics(self.goal, commit, ids)
+        for name, command in self.commands().items():
+            if only is None or name in only:
+                readings.append(self.bench.command(name, command, commit))
+        if self.goal.remediation.requires_tests and self.can_think and commit != self.run.base:
+            readings += [] if self.options.verify_only else [self._new_tests(commit)]
+        return tuple(readings)
+
+    def read_test(self, path: str, commit: str) -> Reading:
+        """Without a command for one file, the test is run with the goal's own."""
+        if command := self.test_command(path):
+            return self.bench.command(BEHAVIOURAL, command, commit)
+        return self.bench.metrics(self.goal, commit, [VERIFICATION])[0]
+
+    def _new_tests(self, commit: str) -> Reading:
+        tests = list(filter(is_test, self.bench.change(self.run.base, commit).paths))
+        return Reading(NEW_TESTS, bool(tests), str(len(tests)))
+
+    def commit(self, files: Edits, subject: str) -> str:
+        self.update(commits=self.run.commits + 1)
+        message = f"[{self.goal.id}-S{self.run.commits:02}] {subject}"
+        return self.bench.commit(self.run.head, files, message)
+
+    def budget(self) -> int:
+        """The tokens that the goal has left."""
+        spent, settings = self.run.spent_earlier + self.run.spent, self.settings
+        if spent.tokens >= settings.goal_tokens or (spent.dollars or -1) >= settings.goal_dollars:
+            raise Capped(say("remediation.capped", spent=spent, settings=settings))
+        tokens = settings.goal_tokens - spent.tokens
+        affordable = spent.dollars and (settings.goal_dollars / spent.dollars - 1) * spent.tokens
+        return min(tokens, int(affordable) + 1) if affordable else tokens
+
+    def pay(self, answers: Collection[Answer[Any]]) -> None:
+        for answer in answers:
+            unpriced = answer.tokens > 0 and answer.dollars is None
+            self.update(spent=self.run.spent + Spent(answer.tokens, answer.dollars or 0, unpriced))
+        if capped := next((answer for answer in answers if answer.capped), None):
+            self.budget()
+            raise Capped(say("remediation.model_capped", problem=capped.problem))
+
+    def ask(
+        self, step: str, group: str, prompt: Text, kind: type[T], members: Iterable[str] | None = None
+    ) -> dict[str, tuple[T, str]]:
+        """Each answer, with the model that gave it. A member that gave none is reported."""
+        self.budget()
+        self.trace(step, say("remediation.t_asking", group=group), event="spawn")
+        answers = ask_panel(
+            self.snapshot,
+            group,
+            prompt.plain,
+            kind,
+            members=members,
+            skip_codex=self.options.skip_codex,
+            max_tokens=3000,
+        )
+        self.pay(answers.values())
+        for name, answer in answers.items():
+            if answer.value is None:
+                self.skip(f"{group}: {name}", answer.problem)
+        return {name: (a.value, a.model) for name, a in answers.items() if a.value is not None}
+
+    def advise(self, *advice: Text) -> None:
+        self.update(advice=tuple(dict.fromkeys([*self.run.advice, *(a.plain for a in advice)])))
+
+
+def count_in(readings: Iterable[Reading]) -> int | None:
+    values = (one.value for one in readings if one.metric_id in (INSTANCES, COUNT))
+    return next((int(value) for value in values if value and value.isdecimal()), None)

@@ -1,0 +1,216 @@
+"""A rewrite changes its instances and their imports, and no other byte."""
+
+import pytest
+
+from core.config import Config
+from core.errors import Invalid
+from core.goals.goal import Remediation
+from core.goals.remediation.rewriting.rewrite import Rewriter
+from core.rules.rule import Detection, Origin, Rule
+
+
+def rewritten(code, pattern, rewrite, *imports, path="app/views.py", engine="ast-grep", files=()):
+    rule = Rule("G1", Detection(pattern, engine), Origin("goal.json", ""))
+    remediation = Remediation(rewrite=rewrite, imports_required=imports)
+    content = code.encode() if isinstance(code, str) else code
+    return Rewriter(rule, remediation, Config(), files).file(path, content)
+
+
+def text(*arguments, **options):
+    result = rewritten(*arguments, **options)
+    assert result.obstacle is None
+    return result.content.decode()
+
+
+@pytest.mark.parametrize(
+    ("rewrite", "before", "after"),
+    [
+        ("new($$$A)", "old(old(1), old(old()))", "new(new(1), new(new()))"),
+        ("new($$$A)", "old('old(1)')  # old(2)", "new('old(1)')  # old(2)"),
+        ("new($$$A)", "x = '日本😀' + old('é')", "x = '日本😀' + new('é')"),
+        ("new($$$A)", "f'{old(1)} old(2)'", "f'{new(1)} old(2)'"),
+        ("new($$$A)", "old(  # a\n  1,  # b\n  2  # c\n)", "new(  # a\n  1,  # b\n  2  # c\n)"),
+        ("new($$$A)", "old('''a\n  b''',\n    2)", "new('''a\n  b''',\n    2)"),
+        (
+            "new($$$A)",
+            "old(1)  # acis-ignore: G1 on purpose",
+            "old(1)  # acis-ignore: G1 on purpose",
+        ),
+        ("new($$$A, safe=True)", "old()", "new(safe=True)"),
+        ("new($$$A, safe=True)", "old(1,)", "new(1, safe=True)"),
+        ("new($$$A, s=f())", "old(\n    1,  # a\n)", "new(\n    1,  # a\n    s=f(),\n)"),
+        ("new(log, $$$A)", "old()", "new(log)"),
+        ("new(log, $$$A)", "old(1, *rest)", "new(log, 1, *rest)"),
+    ],
+)
+def test_arguments(rewrite, before, after):
+    assert text(before + "\n", "old($$$A)", rewrite) == after + "\n"
+
+
+@pytest.mark.parametrize(
+    ("rewrite", "before", "after"),
+    [
+        ("$X.size()", "old(a + b)", "(a + b).size()"),
+        ("$X.size()", "old(a.b)", "a.b.size()"),
+        ("$X.size()", "old(1)", "(1).size()"),
+        ("$X + 1", "2 * old(a)", "2 * (a + 1)"),
+        ("$X + 1", "f(old(a))", "f(a + 1)"),
+        ("$X", "not old(a or b)", "not (a or b)"),
+        ("new($X)", "old(\n    a or b\n)", "new(\n    a or b\n)"),
+    ],
+)
+def test_meaning_is_kept_with_brackets(rewrite, before, after):
+    assert text(before + "\n", "old($X)", rewrite) == after + "\n"
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (
+            b"\xef\xbb\xbfx = old(\r\n  1,\r\n)\r\n",
+            b"\xef\xbb\xbfimport a\r\n\r\nx = a.new(\r\n  1,\r\n)\r\n",
+        ),
+        (
+            b"# coding: latin-1\nx = old('caf\xe9')  # \xfc",
+            b"# coding: latin-1\n\nimport a\n\nx = a.new('caf\xe9')  # \xfc",
+        ),
+        (b"import a\ny = 1\r\nold(1)\n", b"import a\ny = 1\r\na.new(1)\n"),
+    ],
+)
+def test_encodings_and_line_ends(before, after):
+    assert rewritten(before, "old($$$A)", "a.new($$$A)", "import a").content == after
+
+
+@pytest.mark.parametrize(
+    ("wanted", "before", "after"),
+    [
+        (
+            "import secrets",
+            '#!/bin/python\n"""Doc."""\nfrom __future__ import annotations\n\n',
+            '#!/bin/python\n"""Doc."""\nfrom __future__ import annotations\n\nimport secrets\n\n',
+        ),
+        ("secrets", "# About x.\n", "import secrets\n\n# About x.\n"),
+        ("import re", "import os\nimport sys\n", "import os\nimport re\nimport sys\n"),
+        ("import re", "from lib import a\n", "import re\n\nfrom lib import a\n"),
+        ("from lib import b", "import os\n\n", "import os\n\nfrom lib import b\n\n"),
+        ("from lib import b", "from lib import a, c\n", "from lib import a, b, c\n"),
+        (
+            "from m import b",
+            "from m import (\n  a,  # x\n)\n",
+            "from m import (\n  a,  # x\n  b,\n)\n",
+        ),
+        ("from app.lib import b", "from .lib import b\n", "from .lib import b\n"),
+        ("import os.path", "import os\n", "import os\nimport os.path\n"),
+        ("import re", "def f():\n    import re\n", "import re\n\n\ndef f():\n    import re\n"),
+    ],
+)
+def test_where_an_import_goes(wanted, before, after):
+    assert text(before + "old()\n", "old()", "new()", wanted) == after + "new()\n"
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("from m import old\n\n", ""),
+        ("from m import a, old\n", "from m import a\n"),
+        ("from m import (\n    a,\n    old,\n)\n", "from m import (\n    a,\n)\n"),
+        ("import os\n\nfrom m import old\n\n\n", "import os\n\n\n"),
+        ("from m import old\nx.old = f(old=1)\n", "x.old = f(old=1)\n"),
+        ("from m import old\n__all__ = ['old']\n", None),
+        ("from m import old\nalias = old\n", None),
+        ("from m import old  # noqa\n", None),
+        ("import never_used\n", None),
+    ],
+)
+def test_an_import_left_unused_is_dropped(before, after):
+    expected = before if after is None else after
+    assert text(before + "old()\n", "old()", "new()") == expected + "new()\n"
+
+
+@pytest.mark.parametrize(
+    ("path", "before", "after"),
+    [
+        ("src/a.ts", "'use client';\n", "'use client';\n\nimport { dice } from './lib/dice';\n\n"),
+        (
+            "src/ui/b.tsx",
+            'import x from "x"\n',
+            'import x from "x"\nimport { dice } from "../lib/dice"\n',
+        ),
+        (
+            "src/c.js",
+            "const x = require('x');\n",
+            "const x = require('x');\nconst { dice } = require('./lib/dice');\n",
+        ),
+        (
+            "src/d.ts",
+            "import { a } from './lib/dice';\n",
+            "import { a, dice } from './lib/dice';\n",
+        ),
+    ],
+)
+def test_each_script_imports_in_its_own_way(path, before, after):
+    wanted, files = "import { dice } from './lib/dice';", ["src/lib/dice.ts"]
+    result = text(
+        before + "Math.random();\n", "Math.random()", "dice()", wanted, path=path, files=files
+    )
+    assert result == after + "dice();\n"
+
+
+def test_go_keeps_compiling():
+    code = 'package a\n\nimport (\n\t"fmt"\n\t"%s"\n)\n\nfunc f() { fmt.Print(%s.ReadFile(p)) }\n'
+    result = text(
+        code % ("io/ioutil", "ioutil"), "ioutil.ReadFile($P)", "os.ReadFile($P)", "os", path="a.go"
+    )
+    assert result == code % ("os", "os")
+
+
+def test_the_replacement_is_not_made_to_call_itself():
+    code = "def now():\n    return _raw() or old()\ndef _raw():\n    return old(1)\ndef age():\n    return %s\n"
+    result = rewritten(
+        code % "old()", "old($$$A)", "now($$$A)", "from app.clock import now", path="app/clock.py"
+    )
+    assert result.content.decode() == code % "now()"
+    assert result.wrapped == ("return _raw() or old()", "return old(1)")
+
+    code = "def now():\n    return old()\n"
+    arguments = code, "old()", "clock.now()", "from app import clock"
+    assert rewritten(*arguments, path="app/clock.py").wrapped == ("return old()",)
+    assert "return clock.now()" in text(*arguments, path="app/other.py")
+
+
+@pytest.mark.parametrize(
+    ("code", "rewrite", "obstacle"),
+    [
+        ("from datetime import clock\nold(1)\n", "clock.now($X)", "clash"),
+        ("def f(clock=1):\n    return old(1)\n", "clock.now($X)", "clash"),
+        ("old(  # why\n    1)\n", "new()", "comment"),
+        ("old(1)\n", "new(a=1, $X)", "syntax"),
+        ("old(1)\n", "safe(old($X))", "matches"),
+        ("x = old(1)\n", "", "value"),
+    ],
+)
+def test_what_would_be_wrong_is_left(code, rewrite, obstacle):
+    result = rewritten(code, "old($X)", rewrite, "from app import clock")
+    assert (result.content.decode(), result.obstacle) == (code, obstacle)
+
+
+def test_an_empty_rewrite_removes_statements():
+    code = "def f():\n    old(1)\n    return 1\nif x:\n    old(2)\n    old(3)\n"
+    assert text(code, "old($X)", "") == "def f():\n    return 1\nif x:\n    pass\n"
+    script = "log(1);\nif (x) log(2)\nrun()\n"
+    assert rewritten(script, "log($X)", "", path="a.js").content == b"if (x) log(2)\nrun()\n"
+
+
+def test_a_regex_for_a_call_leaves_comments_and_strings():
+    code = "old(1)  # old(2)\nx = 'old(3)'\n"
+    result = rewritten(code, r"old\((\d)\)", r"new(\1)", engine="regex")
+    assert (result.content, result.obstacle) == (code.replace("old(1)", "new(1)").encode(), "prose")
+    assert (
+        text("x = 'http://a'\n", r"http://(\w)", "https://$1", engine="regex")
+        == "x = 'https://a'\n"
+    )
+
+
+def test_a_variable_that_nothing_captures_is_refused():
+    with pytest.raises(Invalid):
+        rewritten("old(1)\n", "old($X)", "new($Y)")
