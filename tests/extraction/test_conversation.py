@@ -41,6 +41,7 @@ def test_a_comment_becomes_a_counted_goal(repo, pull, alice):
     [
         ({"src/shop/dice.py": "def roll(rows): ...\n"}, "a.py", "`roll`", "from shop.dice import roll"),
         ({"shop/dice.py": "def roll(rows): ...\n"}, "a.py", "`dice.roll`", "from shop import dice"),
+        ({"shop/dice.py": "", "b.py": "import shop\n"}, "a.py", "`shop.dice.roll`", "import shop.dice"),
         ({"b.py": "from luck import a, roll\n"}, "a.py", "`roll`", "from luck import roll"),
         ({"lib/dice.ts": "export function roll() {}\n"}, "a.ts", "`roll`", "import { roll } from './lib/dice';"),
     ],

@@ -62,6 +62,10 @@ def from_the_repository(
     if not (language and chain) or chain[:1] == _chain(old)[:1] or family not in _IMPORTS:
         return ()
     name, (seen, form) = chain[0], _IMPORTS[family]
+    dotted = family == "python" and chain[1:]
+    modules = {_module(path) for path in tree.files() if path.endswith(".py")} if dotted else set()
+    if (whole := ".".join(chain[:-1])) in modules:
+        return (f"import {whole}",)
     holding = (path for path in tree.containing([name]) if language_of(path) in grammars(language))
     texts = {path: _text(tree, path) for path in sorted(holding)[:MAX_FILES]}
     finder = re.compile(seen.replace("NAME", name), re.M)
@@ -72,18 +76,14 @@ def from_the_repository(
     homes = [path for path, text in texts.items() if defines.search(text) and not is_test(path)]
     if len(homes) == 1:
         return _statement(name, homes[0] if family == "python" else f"./{homes[0]}", language)
-    if family == "python" and chain[1:]:
-        modules = {_module(path) for path in tree.files() if path.endswith(".py")}
-        if (whole := ".".join(chain[:-1])) in modules:
-            return (f"import {whole}",)
-        if len(homes := [module for module in modules if module.endswith(f".{name}")]) == 1:
-            return _statement(name, homes[0].rpartition(".")[0], language)
+    if len(homes := [module for module in modules if module.endswith(f".{name}")]) == 1:
+        return _statement(name, homes[0].rpartition(".")[0], language)
     return ()
 
 
 def _chain(code: str) -> list[str]:
     """The dotted name that the code starts with."""
-    found = re.match(r"(?:await |new |not |throw |@|!)*([A-Za-z_][\w.]*)", code)
+    found = re.match(r"(?:await |new |not |throw |raise |@|!)*([A-Za-z_][\w.]*)", code)
     return found[1].split(".") if found else []
 
 
