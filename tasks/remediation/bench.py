@@ -38,7 +38,9 @@ class HostBench:
         return self._git.change(target, head)
 
     def diff(self, target: str, head: str) -> str:
-        return self._git.run("diff-tree", "-p", "--text", self._git.merge_base(target, head) or target, head)
+        return self._git.run(
+            "diff-tree", "-p", "--text", self._git.merge_base(target, head) or target, head
+        )
 
     def commit(self, parent: str, files: Edits, message: str) -> str:
         return self._git.commit(parent, files, message)
@@ -59,11 +61,21 @@ class HostBench:
             hidden = (f"-u{name}" for name in os.environ if name not in (*_NOT_SECRET, *env))
             command = shlex.join(["env", *hidden, "bash", "-c", command])
         with self._git.worktree(commit) as work:
-            ran = sandbox.run(command, work.path, local=self._host.local, timeout=AGENT_SECONDS, network=True, env=env, stdin=prompt.encode(errors="replace"))
+            ran = sandbox.run(
+                command,
+                work.path,
+                local=self._host.local,
+                timeout=AGENT_SECONDS,
+                network=True,
+                env=env,
+                stdin=prompt.encode(errors="replace"),
+            )
             if ran.status != 0:
                 raise Refusal(say("remediation.agent_failed", ran=ran))
             work.run("add", "--all")
-            result = work.run("commit-tree", "-p", commit, "-m", "-", work.run("write-tree").strip()).strip()
+            result = work.run(
+                "commit-tree", "-p", commit, "-m", "-", work.run("write-tree").strip()
+            ).strip()
         change, links = self._git.change(commit, result), {*self.links(commit), *self.links(result)}
         edits = {path: change.head.read(path) for path in change.paths}
         for path, content in edits.items():

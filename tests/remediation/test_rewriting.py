@@ -165,7 +165,8 @@ def test_go_keeps_compiling():
 
 
 def test_the_replacement_is_not_made_to_call_itself():
-    code = "def now():\n    return _raw() or old()\ndef _raw():\n    return old(1)\ndef age():\n    return %s\n"
+    code = "def now():\n    return _raw() or old()\ndef _raw():\n    return old(1)\n"
+    code += "def age():\n    return %s\n"
     result = rewritten(
         code % "old()", "old($$$A)", "now($$$A)", "from app.clock import now", path="app/clock.py"
     )

@@ -54,7 +54,9 @@ class BehaviouralTest(Struct):
 
 
 class Whys(Struct):
-    whys: Annotated[list[Line], Meta(min_length=5, max_length=5, description="The last is the root.")]
+    whys: Annotated[
+        list[Line], Meta(min_length=5, max_length=5, description="The last is the root.")
+    ]
     cause: Literal["design", "missing helper", "wrong assumption", "tests", "dependency", "process"]
     fix: Line
     side_effect: Line
@@ -71,7 +73,9 @@ def perspectives_of(turn: Turn) -> list[str] | None:
     if turn.options.discovery_only or complexity.tier not in TIER_MEMBERS:
         return None
     named = [*complexity.phases.get("analyze", ()), *complexity.phases.get("design", ())]
-    return list(dict.fromkeys([*TIER_MEMBERS[complexity.tier], *complexity.agents_required, *named]))
+    return list(
+        dict.fromkeys([*TIER_MEMBERS[complexity.tier], *complexity.agents_required, *named])
+    )
 
 
 def discover(turn: Turn) -> None:
@@ -107,7 +111,9 @@ def _counted(turn: Turn, variant: Variant) -> dict[str, object] | None:
 
 def why_no_test(turn: Turn) -> str:
     own_tests_pass = any(one.metric_id == VERIFICATION and one.passed for one in turn.run.readings)
-    return "" if turn.settings.test_command or own_tests_pass else say("remediation.no_runner").plain
+    return (
+        "" if turn.settings.test_command or own_tests_pass else say("remediation.no_runner").plain
+    )
 
 
 def write_test(turn: Turn) -> None:
@@ -122,7 +128,9 @@ def write_test(turn: Turn) -> None:
         personas=turn.settings.personas,
         scenarios=turn.run.scenarios,
         command=turn.settings.test_command or turn.goal.verification.command,
-        sample=(sample, (tree.read(sample) or b"")[:1500].decode(errors="replace")) if sample else (),
+        sample=(sample, (tree.read(sample) or b"")[:1500].decode(errors="replace"))
+        if sample
+        else (),
     )
     role, budget = say("remediation.p_tester").plain, turn.budget()
     question = Question(role, prompt.plain, BehaviouralTest, max_tokens=2000, budget=budget)
@@ -154,7 +162,9 @@ def five_whys(turn: Turn) -> None:
     if not answers:
         return
     cause, agreeing = Counter(one.cause for one, _ in answers.values()).most_common(1)[0]
-    convergence = "DIVERGED" if agreeing < 2 else "PARTIAL" if agreeing < len(answers) else "CONVERGED"
+    convergence = (
+        "DIVERGED" if agreeing < 2 else "PARTIAL" if agreeing < len(answers) else "CONVERGED"
+    )
     ranked = sorted(answers.items(), key=lambda item: item[1][0].cause != cause)
     turn.advise(*(say("remediation.a_root", name=name, one=one) for name, (one, _) in ranked))
     said = say("remediation.h_whys", convergence=convergence, root=ranked[0][1][0].whys[-1])

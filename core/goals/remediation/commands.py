@@ -25,7 +25,9 @@ def _flag(name: str, help: str) -> click.Option:
 
 
 def _number(name: str, default: int | None, most: int | None, help: str) -> click.Option:
-    return click.Option([name], type=click.IntRange(1, most), default=default, metavar="N", help=help)
+    return click.Option(
+        [name], type=click.IntRange(1, most), default=default, metavar="N", help=help
+    )
 
 
 SKIP_CODEX = _flag("--skip-codex", "Ask for no second opinion, consultation or quality gate.")
@@ -53,7 +55,9 @@ LOOP_OPTIONS = (
     _number("--step-size", None, None, "The most files in a commit. Default: 3, or more if many."),
     half="goals",
 )
-def remediate(snapshot: Snapshot, request: Request, name: str | None, go: bool, **flags: Any) -> Plan:
+def remediate(
+    snapshot: Snapshot, request: Request, name: str | None, go: bool, **flags: Any
+) -> Plan:
     """Fix a goal's instances, verify the fix and propose it."""
     goal = _goal(snapshot, name, "remediate")
     return _answered(snapshot, start(snapshot, request, goal, Options(**flags), go), goal, "fixing")
@@ -62,7 +66,10 @@ def remediate(snapshot: Snapshot, request: Request, name: str | None, go: bool, 
 @command("verify", GOAL, SKIP_CODEX, half="goals")
 def verify(snapshot: Snapshot, request: Request, name: str | None, skip_codex: bool) -> Plan:
     """Have the verifiers judge a goal's fix: its branch, or without one the default branch."""
-    goal, options = _goal(snapshot, name, "verify"), Options(verify_only=True, skip_codex=skip_codex)
+    goal, options = (
+        _goal(snapshot, name, "verify"),
+        Options(verify_only=True, skip_codex=skip_codex),
+    )
     return _answered(snapshot, start(snapshot, request, goal, options), goal, "verifying")
 
 
@@ -77,7 +84,9 @@ def cancel(snapshot: Snapshot, request: Request, name: str | None) -> Plan:
     stopped = (replace(run, ending="CANCELLED", reason=str(said)) for run in unfinished)
     status = "pending" if goal.status == "in_progress" else goal.status
     noted = goal.noted(request.at, request.cause, "VERIFY", said.plain, status=status)
-    return Plan(*(save_run(snapshot, run) for run in stopped), save_goal(snapshot, noted), Say(said))
+    return Plan(
+        *(save_run(snapshot, run) for run in stopped), save_goal(snapshot, noted), Say(said)
+    )
 
 
 def start(
@@ -92,21 +101,16 @@ def start(
     binding(snapshot, options.manifest)
     read_panel(snapshot.main)
     earlier = load_run(snapshot, run_name(goal.id, options.verify_only))
+    thread = snapshot.thread.number if snapshot.thread else None
+    asked: dict[str, Any] = {"cause": request.cause, "thread": thread, "reply_to": request.reply_to}
     if earlier and not earlier.ending and not earlier.proposed:
-        if options in (earlier.options, Options()):
-            resumed = replace(earlier, go=earlier.go or go, waiting=False)
-            return Plan(save_run(snapshot, resumed), Job("advance", earlier.name))
         if earlier.active and not snapshot.facts.local:
             raise Refusal(say("remediation.running", goal=goal))
+        if options in (earlier.options, Options()):
+            resumed = replace(earlier, go=earlier.go or go, waiting=False, **asked)
+            return Plan(save_run(snapshot, resumed), Job("advance", earlier.name))
     run = Run(
-        goal=goal.id,
-        began=snapshot.now,
-        asked_by=request.actor,
-        cause=request.cause,
-        thread=snapshot.thread.number if snapshot.thread else None,
-        reply_to=request.reply_to,
-        options=options,
-        go=go,
+        goal=goal.id, began=snapshot.now, asked_by=request.actor, options=options, go=go, **asked
     )
     if earlier:
         run = replace(run, spent_earlier=earlier.spent_earlier + earlier.spent)

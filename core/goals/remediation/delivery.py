@@ -28,7 +28,12 @@ def evidence(run: Run) -> Text:
     """Counts, metrics, iterations and verdicts, with what was not run and what it cost."""
     before = {one.metric_id: one for one in run.before}
     metrics = [
-        (one.metric_id, _shown(before.get(one.metric_id)), _shown(one), "pass" if one.passed else "FAIL")
+        (
+            one.metric_id,
+            _shown(before.get(one.metric_id)),
+            _shown(one),
+            "pass" if one.passed else "FAIL",
+        )
         for one in run.readings
     ]
     iterations = [
@@ -75,7 +80,9 @@ def await_ci(turn: Turn) -> None:
     if proposal.state != "open" or not proposal.head:
         if not run.ending:
             merged = proposal.state == "merged"
-            turn.end("ACHIEVED" if merged else "CANCELLED", say("remediation.pull_over", merged=merged))
+            turn.end(
+                "ACHIEVED" if merged else "CANCELLED", say("remediation.pull_over", merged=merged)
+            )
         return
     latest = {one.name: one.conclusion for one in facts.checks(proposal.head) if not one.ours}
     named = [metric.metric_id for metric in metrics_of(turn.goal) if metric.check]
@@ -99,7 +106,9 @@ def await_ci(turn: Turn) -> None:
             turn.skip("CI", say("remediation.ci_silent", minutes=turn.settings.ci_minutes).plain)
         turn.update(readings=(*run.readings, *readings))
         turn.did("ci", ", ".join(latest))
-        turn.end("ACHIEVED", say("remediation.opened", proposal=proposal, waiting=False, **_facts(turn)))
+        turn.end(
+            "ACHIEVED", say("remediation.opened", proposal=proposal, waiting=False, **_facts(turn))
+        )
         turn.effects.append(_proposal(turn, draft=_held(turn)))
 
 
@@ -112,7 +121,9 @@ def suggest(turn: Turn) -> None:
     if not (there.thread and there.thread.open and there.pull and (change := there.change)):
         return
     paths = list(filter(turn.wants, change.paths))
-    [old], [new] = (measure([rule], tree, there.config, paths) for tree in (change.base, change.head))
+    [old], [new] = (
+        measure([rule], tree, there.config, paths) for tree in (change.base, change.head)
+    )
     known = {"".join(one.text.split()) for one in old.instances}
     added = Counter(one for one in new.instances if "".join(one.text.split()) not in known)
     reached = ("", 0)
@@ -137,7 +148,9 @@ def _shown(reading: Reading | None) -> str:
     if not reading:
         return ""
     short = reading.value and len(reading.value) <= 20 and "\n" not in reading.value
-    return reading.error or (reading.value if short else "") or ("ok" if reading.passed else "failed")
+    return (
+        reading.error or (reading.value if short else "") or ("ok" if reading.passed else "failed")
+    )
 
 
 def _facts(turn: Turn) -> dict[str, object]:
@@ -149,7 +162,9 @@ def _facts(turn: Turn) -> dict[str, object]:
 def _held(turn: Turn) -> bool:
     """Whether the goal asks for something that only a person can now give."""
     wanted = turn.goal.remediation
-    tested = any(is_test(path) for one in turn.run.iterations for path in one.files) or turn.run.test
+    tested = (
+        any(is_test(path) for one in turn.run.iterations for path in one.files) or turn.run.test
+    )
     return wanted.manual_review_required or (wanted.requires_tests and not tested)
 
 

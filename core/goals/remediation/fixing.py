@@ -65,19 +65,19 @@ def fix(turn: Turn) -> None:
     counts = {"count_before": count_in(before.readings), "count_after": attempt.count}
     action = say("remediation.h_iteration", one=attempt)
     turn.note("IMPLEMENT [GREEN]", action, files_modified=attempt.files[:100], **counts)
-    turn.trace("report", say("remediation.t_readings", readings=turn.run.readings), event="complete")
+    turn.trace(
+        "report", say("remediation.t_readings", readings=turn.run.readings), event="complete"
+    )
 
 
 def distances(turn: Turn, readings: tuple[Reading, ...]) -> dict[str, float]:
     """How far each metric is from passing."""
-    expected = {one.metric_id: number(one.expected_value) for one in metrics_of(turn.goal)}
-    return {
-        one.metric_id: 0
-        if one.passed
-        else 1 + float(abs((number(one.value) or 0) - (expected.get(one.metric_id) or 0)))
-        for one in readings
-        if not one.error
-    }
+    expected = {one.metric_id: one.expected_value for one in metrics_of(turn.goal)}
+
+    def gap(one: Reading) -> float:
+        return abs(float(number(one.value) or 0) - float(number(expected.get(one.metric_id)) or 0))
+
+    return {one.metric_id: 0 if one.passed else 1 + gap(one) for one in readings if not one.error}
 
 
 def _accepted(turn: Turn, edits: Edits) -> tuple[Reading, ...]:
@@ -109,7 +109,9 @@ def _judged(
 ) -> Iteration:
     """Progress is a metric nearer than it has ever been, so going back and forth is a stall."""
     best, regressed = turn.run.best, _regressed(turn, readings)
-    nearer = {id: far for id, far in distances(turn, readings).items() if far < best.get(id, far + 1)}
+    nearer = {
+        id: far for id, far in distances(turn, readings).items() if far < best.get(id, far + 1)
+    }
     progress = bool(nearer.keys() & best.keys()) or all(one.passed for one in readings)
     turn.update(readings=readings, best=best | nearer, changes_wanted=False)
     return Iteration(fixer, summary, count_in(readings), files, "", progress, regressed)

@@ -25,7 +25,9 @@ PROTECTED = (
 )
 _TESTS = r"\bdef test|\bfunc Test|\b(?:it|test)(?:\.\w+)? ?[('\"]|@Test\b|#\[test|\[(?:Fact|Test)\b"
 _TEST_CLASSES = r"\bclass (?:Test|\w+\([\w., ]{0,200}Test)"
-_ASSERTIONS = r"(?i:\bassert|\.fail(?:unless|if))|\b(?:expect|raises|require\.\w+)\(|\bt\.(?:Err|Fat)"
+_ASSERTIONS = (
+    r"(?i:\bassert|\.fail(?:unless|if))|\b(?:expect|raises|require\.\w+)\(|\bt\.(?:Err|Fat)"
+)
 _SKIPS = (
     r"\b(?:[sS]kip(?:[iI]f|Unless|Test|f|Now)?|xfail|importorskip|expectedFailure|SkipTest)\b"
     r"|\.(?:only|todo)\(|\b(?:x|f)(?:it|describe)\(|\bxtest\(|@(?:Disabled|Ignore)\b|#\[ignore"

@@ -71,9 +71,13 @@ def _next_step(turn: Turn) -> Action | None:
     unwanted = (
         (options.skip_quality_gate and "--skip-quality-gate")
         or (options.skip_codex and "--skip-codex")
-        or (options.skip_tier1_quality_gate and complexity.tier == 1 and "--skip-tier1-quality-gate")
+        or (
+            options.skip_tier1_quality_gate and complexity.tier == 1 and "--skip-tier1-quality-gate"
+        )
     )
-    return review.quality_gate if _due(turn, "quality gate", run.head, unwanted) else delivery.propose
+    return (
+        review.quality_gate if _due(turn, "quality gate", run.head, unwanted) else delivery.propose
+    )
 
 
 def _next_attempt(turn: Turn) -> Action | None:
@@ -95,8 +99,14 @@ def _next_attempt(turn: Turn) -> Action | None:
         turn.skip("5 Whys", NOT_CONFIGURED)
     if (puzzling or options.deep_5whys) and _due(turn, "5 Whys", made):
         return analysis.five_whys
-    wanted = (stuck and made + 1 >= options.stuck_threshold) or (options.force_consultation and not made)
-    if wanted and run.consultations < MAX_CONSULTATIONS and _due(turn, "consultation", made, unwanted):
+    wanted = (stuck and made + 1 >= options.stuck_threshold) or (
+        options.force_consultation and not made
+    )
+    if (
+        wanted
+        and run.consultations < MAX_CONSULTATIONS
+        and _due(turn, "consultation", made, unwanted)
+    ):
         return analysis.consult
     if run.stalls >= MAX_STALLS and not (available and made + 1 < options.stuck_threshold):
         raise Refusal(say("remediation.stalled", run=run))
@@ -123,7 +133,9 @@ def _measure(turn: Turn) -> None:
     if errors := [one.error for one in run.readings if one.error]:
         raise Refusal(say("remediation.not_measured", errors=errors))
     if not run.failing and not turn.options.discovery_only:
-        turn.end("ACHIEVED", say("remediation.nothing_to_fix", run=run, local=turn.snapshot.facts.local))
+        turn.end(
+            "ACHIEVED", say("remediation.nothing_to_fix", run=run, local=turn.snapshot.facts.local)
+        )
 
 
 def _verify_alone(turn: Turn) -> None:
@@ -191,7 +203,10 @@ def _with_history(turn: Turn, snapshot: Snapshot) -> Store | None:
     fixing = not (run.options.verify_only or run.options.discovery_only)
     entries, status = turn.history, _status(run) if fixing else None
     if run.ending != turn.stored.ending:
-        entries = [*entries, {"phase": "VERIFY", "action": say("remediation.t_ended", run=run).plain}]
+        entries = [
+            *entries,
+            {"phase": "VERIFY", "action": say("remediation.t_ended", run=run).plain},
+        ]
     made = goal.progress.iterations + len(run.iterations) - len(turn.stored.iterations)
     goal = replace(goal, progress=replace(goal.progress, iterations=made))
     settled = goal.status in ("achieved", "dismissed")  # the default branch or a person said so

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
+from core.goals.goal import Goal
 from core.goals.remediation.run import binding
 from core.goals.remediation.turn import Turn
-from core.goals.goal import Goal
 from core.rules.source import Source
 from core.text import Text, say
 from core.tree import Tree
@@ -29,9 +29,13 @@ def situation(turn: Turn) -> Text:
 def to_fix(turn: Turn) -> Text:
     skills = list(matching_skills(turn.snapshot.main, turn.goal))[:MAX_SKILLS]
     for name, _ in skills:
-        turn.trace("fix", say("remediation.t_skill", name=name), "skill", event="applied", name=name)
+        turn.trace(
+            "fix", say("remediation.t_skill", name=name), "skill", event="applied", name=name
+        )
     if advice := turn.run.advice:
-        turn.trace("fix", say("remediation.t_advice", count=len(advice)), "knowledge", event="applied")
+        turn.trace(
+            "fix", say("remediation.t_advice", count=len(advice)), "knowledge", event="applied"
+        )
     return say("remediation.p_fix", situation=situation(turn), run=turn.run, skills=skills)
 
 

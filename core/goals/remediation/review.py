@@ -44,7 +44,9 @@ def consensus(turn: Turn) -> None:
     if not members:
         return turn.end("CONSENSUS_FAILED", say("remediation.no_verifiers"))
     ids = [one.metric_id for one in run.readings if one.metric_id != INSTANCES]
-    own = {n: [i for i in ids if any(w in i.lower() for w in m.metrics)] for n, m in members.items()}
+    own = {
+        n: [i for i in ids if any(w in i.lower() for w in m.metrics)] for n, m in members.items()
+    }
     unclaimed = [id for id in ids if not any(id in mine for mine in own.values())]
     own[next(iter(own))] += unclaimed
     readings = {name: turn.read(run.head, own[name]) for name in members}

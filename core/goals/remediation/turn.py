@@ -208,7 +208,12 @@ class Turn:
             raise Capped(say("remediation.model_capped", problem=capped.problem))
 
     def ask(
-        self, step: str, group: str, prompt: Text, kind: type[T], members: Iterable[str] | None = None
+        self,
+        step: str,
+        group: str,
+        prompt: Text,
+        kind: type[T],
+        members: Iterable[str] | None = None,
     ) -> dict[str, tuple[T, str]]:
         """Each answer, with the model that gave it. A member that gave none is reported."""
         self.budget()

@@ -1,0 +1,2 @@
+from tests.harness.cassettes import cassette  # noqa: F401
+from tests.harness.models import model  # noqa: F401
