@@ -1,10 +1,10 @@
 """Decision records: read, validated, rated, approved and tracked."""
 
-from core.decisions import commands, pulls, report, standing
+from core.decisions import authoring, commands, publishing, pulls, report, standing
 from core.plan import Plan
 from core.snapshot import Part, Snapshot, in_turn
 
-__all__ = ["PARTS", "commands"]
+__all__ = ["PARTS", "authoring", "commands"]
 
 
 def _report(snapshot: Snapshot) -> Plan:
@@ -21,4 +21,5 @@ PARTS = (
         index=standing.index,
         due=standing.archive_due,
     ),
+    publishing.PART,
 )

@@ -6,6 +6,7 @@ from core.commands import Request
 from core.decisions.approval import answers_to
 from core.decisions.dossier import Standing, scored
 from core.decisions.progress import advanced, conclude
+from core.decisions.publishing import edited_in_checkout
 from core.decisions.pulls import proposed
 from core.decisions.reading import find_record
 from core.decisions.report import merged_here
@@ -56,7 +57,8 @@ def settled(snapshot: Snapshot, request: Request, standing: Standing) -> Standin
 def finish(snapshot: Snapshot, text: Text, *standings: Standing) -> Plan:
     """Stores the standings and answers."""
     plan = conclude(snapshot, *standings)
-    return Plan(plan, Say(text, brief(standings[0])))
+    edits = edited_in_checkout(snapshot.after(plan), *(each.record for each in standings))
+    return Plan(plan, edits, Say(text, brief(standings[0])))
 
 
 def brief(standing: Standing) -> dict[str, object]:

@@ -111,6 +111,9 @@ class Document:
 
     def _is_title(self, section: Section) -> bool:
         label = field_named(section.title.partition(":")[0])
+        if field_named(section.title) == "title":  # A label above the title, or a placeholder.
+            below = self.prose[section.body : section.end].strip()
+            return not below or bool(re.match(r"(?i)\W*+(\||date|status)", below))
         if section.level == 1 and (":" in section.title or label in ("decision", "metadata")):
             return True
         return label in (None, "id") and section.level <= self.sections[:2][-1].level

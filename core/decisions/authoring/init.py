@@ -1,0 +1,130 @@
+"""`acis init`: the configuration, a template and a workflow. It overwrites nothing."""
+
+import json
+import posixpath
+import re
+from pathlib import Path
+
+from click import Choice, Option
+from msgspec.structs import replace
+
+from core.commands import Request, command
+from core.config import CONFIG_PATH, read_config
+from core.decisions.authoring.new import USUAL_FOLDER, folders_in_use, our_template, template_in
+from core.decisions.publishing.layout import HOME, has_state_folders, root_of
+from core.decisions.reading import read_records
+from core.decisions.reading.places import EXTENSIONS, split_at_root
+from core.errors import Invalid
+from core.plan import Plan, Propose, Say
+from core.rules.owners import code_owners
+from core.snapshot import Snapshot
+from core.text import say
+from core.tree import Overlay
+
+_WORKFLOWS = Path(__file__).parents[2] / "data/workflows"
+_OTHER_NAMES = r"(?i)(.*/)?([\w-]+[-_])?(decisions?|decision[-_]?(records?|log)|adrs?)"
+_VENDORED = ("vendor", "third_party", "node_modules")
+_HOLDER = r"[A-Za-z0-9][\w-]{0,38}(/[\w.-]{1,100}|\[bot\])?"
+
+
+@command(
+    "init",
+    Option(["--oracle"], metavar="NAMES", help="Who rates and approves: logins or `org/team`."),
+    Option(["--designer"], metavar="NAMES", help="Who must rate as well."),
+    Option(["--approval"], type=Choice(["rating", "review"]), help="What approves a decision."),
+    Option(["--state-folders"], is_flag=True, help=f"Keep records in {HOME}/, by state."),
+    Option(
+        ["--action"], metavar="OWNER/REPOSITORY@REF", help="Run ACIS from there, with no server."
+    ),
+    doors=("cli",),
+)
+def init(
+    snapshot: Snapshot,
+    request: Request,
+    oracle: str | None,
+    designer: str | None,
+    approval: str | None,
+    state_folders: bool,
+    action: str | None,
+) -> Plan:
+    """Set this repository up. Files that exist are left as they are."""
+    present, files = snapshot.main.files(), _workflow(snapshot, action)
+    if CONFIG_PATH not in present:
+        files[CONFIG_PATH] = _configuration(snapshot, oracle, designer, approval, state_folders)
+        snapshot = replace(snapshot, config=read_config(Overlay(files)))
+    records = read_records(snapshot.main, snapshot.config)
+    folders = [HOME] if state_folders else folders_in_use(snapshot, records) or [USUAL_FOLDER]
+    root = root_of(snapshot, folders[0])
+    if not template_in(snapshot, root):
+        laid_out = has_state_folders(snapshot, root)
+        name = "_templates/DECISION-TEMPLATE.md" if laid_out else "template.md"
+        front_matter = laid_out or any("status" in record.front_matter for record in records)
+        files[posixpath.normpath(posixpath.join(root, name))] = our_template(front_matter)
+    files = {path: content for path, content in sorted(files.items()) if path not in present}
+    unused = CONFIG_PATH in present and bool(oracle or designer or approval)
+    done = say("records.initialised", paths=list(files), records=len(records), unused=unused)
+    data = {"written": list(files), "records": len(records)}
+    return Plan(Propose("acis/init", "Set up ACIS", done, files), Say(done, data))
+
+
+def _configuration(
+    snapshot: Snapshot,
+    oracle: str | None,
+    designer: str | None,
+    approval: str | None,
+    state_folders: bool,
+) -> bytes:
+    def ask(name: str, *choices: str) -> str:
+        question = say(f"records.ask_{name}").plain
+        return snapshot.facts.ask(question, choices, choices[0] if choices else "")
+
+    unusual = _unusual_folders(snapshot)
+    usual = folders_in_use(snapshot, read_records(snapshot.main, snapshot.config))
+    folders = [*unusual, *usual, *[HOME] * state_folders]
+    owned = code_owners(snapshot.main, f"{folders[0] if folders else USUAL_FOLDER}/0001-a.md")
+    approval = approval or ask("approval", "rating", "review")
+    oracles = _holders(oracle if oracle is not None else "" if owned else ask("oracle"))
+    unrated = approval == "review"
+    designers = _holders(designer if designer is not None else "" if unrated else ask("designer"))
+    settings = {
+        "exclude": [f"{name}/" for name in _VENDORED if snapshot.main.files(name)],
+        "folders": sorted(set(folders)) if unusual else [],
+        "approval": approval,
+        "oracle": oracles,
+        "designer": designers,
+    }
+    lines = {
+        key: f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in settings.items()
+    }
+    return f"{say('records.configuration', **lines).plain}\n".encode()
+
+
+def _unusual_folders(snapshot: Snapshot) -> list[str]:
+    """Such as `architecture-decisions/`, which is read only once it is configured."""
+    paths = (path for path in snapshot.main.files() if path.lower().endswith(EXTENSIONS))
+    return sorted(
+        folder
+        for folder in set(map(posixpath.dirname, paths))
+        if re.fullmatch(_OTHER_NAMES, folder) and not split_at_root(folder, ())
+        if not set(folder.split("/")) & set(_VENDORED)
+    )
+
+
+def _holders(answer: str) -> list[str]:
+    names = [name.removeprefix("@") for name in answer.replace(",", " ").split()]
+    if wrong := next((name for name in names if not re.fullmatch(_HOLDER, name)), None):
+        raise Invalid(say("records.bad_holder", name=wrong))
+    return names
+
+
+def _workflow(snapshot: Snapshot, action: str | None) -> dict[str, bytes]:
+    serverless = ".github/workflows/acis.yml"
+    if serverless in snapshot.main.files():
+        return {}
+    if not action:
+        return {".github/workflows/acis-tend.yml": (_WORKFLOWS / "tend.yml").read_bytes()}
+    if not re.fullmatch(r"(?a)[\w-]+/[\w.-]+@[\w./-]+", action):
+        raise Invalid(say("records.bad_action", action=action))
+    branch = snapshot.facts.ask(say("records.ask_branch").plain, default="main")
+    text = (_WORKFLOWS / "action.yml").read_text("utf-8").replace("OWNER/REPOSITORY@REF", action)
+    return {serverless: text.replace('"DEFAULT_BRANCH"', json.dumps(branch)).encode()}
