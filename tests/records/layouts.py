@@ -52,6 +52,8 @@ ACCEPTED = {
     "headings": header(f"## Status: Accepted\n\n## Date: {DAY}"),
     "small headings": header(f"### Date\n{DAY}\n### Status\nAccepted"),
     "numbered headings": header(f"## 1. Date\n\n{DAY}\n\n## 2. 📌 **Status**\n\n`Accepted`"),
+    "subtitle": header(f"## Why mail got lost\n\n**Status:** Accepted\n**Date:** {DAY}"),
+    "after the contents": header(f"## Contents\n\n- [Why](#why)\n\n### Status\n\nAccepted {DAY}"),
     "metadata": header(f"## Metadata\n\n- **Status**: Accepted\n- **Created**: {DAY}"),
     "labels in the section": header(f"## Status\n\n- Date: {DAY}\n- Status: Accepted"),
     "title section": f"# Architecture Decision Record\n\n## Title\n\nQueue orders\n\n## Status\n\nAccepted on {DAY}\n{BODY}",
@@ -151,6 +153,13 @@ SAYINGS = [
     ("In progress", None),
     ("Partly superseded", None),
     ("Unaccepted", None),
+    ("Final decision pending", None),
+    ("Active discussion", None),
+    ("Decided against", None),
+    ("Active since the launch", "Approved"),
+    ("Accepted, later withdrawn", "Rejected"),
+    ("Accepted → Reverted", "Deprecated"),
+    ("已接受，已被取代", "Superseded"),
     ("", None),
 ]
 UNSTATED = {

@@ -3,7 +3,17 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from tests.decisions.samples import FILES, FIRST, PATH, POSTGRES, adr, approved_pull, says, verdict
+from tests.decisions.samples import (
+    FILES,
+    FIRST,
+    PATH,
+    POSTGRES,
+    adr,
+    approved_pull,
+    history,
+    says,
+    verdict,
+)
 from tests.records.layouts import read
 
 DRAFT, ACTIVE = (f"T4CT1CS/decisions/{folder}/FORGE-003.md" for folder in ("draft", "active"))
@@ -15,7 +25,7 @@ LAID_OUT = {DRAFT: FORGE, "docs/guide.md": GUIDE}
 
 def merge_publication(repo, person):
     [pull] = repo.pulls(head="acis/publish")
-    assert pull.summary is None, pull.summary
+    assert pull.summary is None
     assert (verdict(pull), pull.labels) == ("success", [])
     person.merges(pull)
     assert repo.pulls() == []
@@ -28,13 +38,13 @@ def test_ordinary_records_get_only_their_status_lines(new_repo, alice, bob):
     alice.merges(approved_pull(repo, bob, alice, {PATH: text}))
     [publication] = repo.pulls(head="acis/publish")
     assert publication.changed_files == [FIRST, PATH]
-    history = repo.file(".index/states/docs/adr/0002.json", "acis/ledger")
+    before = history(repo), history(repo, "0001")
 
     merge_publication(repo, alice)
     assert repo.file(PATH) == text.replace("Proposed", "Accepted")
     successor = "Superseded by [ADR-0002](0002-queue-email.md)"
     assert repo.file(FIRST) == POSTGRES.replace("Accepted", successor)
-    assert repo.file(".index/states/docs/adr/0002.json", "acis/ledger") == history
+    assert (history(repo), history(repo, "0001")) == before
 
 
 def test_a_publication_is_withdrawn_once_a_person_has_done_the_same(new_repo, alice, bob):

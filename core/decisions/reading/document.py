@@ -42,6 +42,7 @@ _VALUE = r"[^\n]*+(?:\n(?![ \t>]*+$|[-=*#~+|]{3}|\|)[^\n]*+)*+"
 _KEYED = r"""(?m)^["']?(\w[\w -]{0,34})["']?[ \t]*+[:=][ \t]*+(.*(?:\n[ \t-].*)*+)"""
 _BADGE = r"(?i)shields\.io/badge/(\w{1,20})-((?:[^-\s)]|--){1,60})-"
 _CELL = r"(?<=\|)(?:\\\||[^|\n])++|^(?:\\\||[^|\n])++(?=\|)"
+_AFTER_LABEL = "[:：]| [-–—] "
 _PARTS = ("metadata", "decision", "context")
 
 
@@ -95,6 +96,8 @@ class Document:
         first = self.sections[0] if self.sections else None
         self.title = first if first and self._is_title(first) else None
         others = self.sections[bool(self.title) :]
+        if self.title and others and self._is_subtitle(self.title, others[0]):
+            others = others[1:]
         self.header_end = others[0].start if others else len(self.text)
         self.fields: dict[str, list[Field]] = {}
         for field in sorted({*self._front_fields(), *self._body_fields(others)}):
@@ -117,6 +120,11 @@ class Document:
         if section.level == 1 and (":" in section.title or label in ("decision", "metadata")):
             return True
         return label in (None, "id") and section.level <= self.sections[:2][-1].level
+
+    def _is_subtitle(self, title: Section, section: Section) -> bool:
+        named = field_named(re.split(_AFTER_LABEL, section.title)[0])
+        header_below = re.match(r"(?i)\W*+(status|date)\b", self.prose[section.body : section.end])
+        return bool(header_below and not named and not self.prose[title.body : title.end].strip())
 
     def _sections(self) -> list[Section]:
         text, found = f"\n{self.prose}", []
@@ -157,7 +165,7 @@ class Document:
         top, in_header = 6, True
         for section in sections:
             name = field_named(section.title)
-            inline = not name and field_named(re.split("[:：]| [-–—] ", section.title)[0])
+            inline = not name and field_named(re.split(_AFTER_LABEL, section.title)[0])
             if name in _PARTS or not (name or inline):
                 top = min(top, max(section.level, 2))
                 if name == "metadata" or (name == "decision" and section.level <= top):

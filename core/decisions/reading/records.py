@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import Protocol, TypeVar
+from weakref import WeakKeyDictionary
 
 from msgspec.structs import replace
 
@@ -18,6 +19,7 @@ from core.tree import Change, TooLarge, Tree, content_id
 
 MAX_CACHED = 50_000
 _PARSED: dict[Hashable, Record | None] = {}
+_LISTED: WeakKeyDictionary[Tree, tuple[Config, Records]] = WeakKeyDictionary()
 
 
 class Identified(Protocol):
@@ -46,12 +48,16 @@ _SAME_RECORD: tuple[Callable[[Identified], Hashable], ...] = (
 
 def read_records(tree: Tree, config: Config) -> Records:
     """Every record, by path. One that cannot be read is there too, with its `problem`."""
+    if (listed := _LISTED.get(tree)) and listed[0] == config:
+        return listed[1]
     found = (
         _cached(tree, path, content, place, config)
         for path, content in tree.files().items()
         if (place := _place(path, config))
     )
-    return Records(_dated_alike(sorted(filter(None, found), key=lambda record: record.path)))
+    records = Records(_dated_alike(sorted(filter(None, found), key=lambda record: record.path)))
+    _LISTED[tree] = config, records
+    return records
 
 
 def read_record(tree: Tree, path: str, config: Config) -> Record | None:

@@ -25,7 +25,7 @@ _NOISE = (
     r"|(?<!\w):[a-z_]{1,30}:(?!\w)|\[![A-Z]{1,12}\]|(?<=\])\([^()\s]{0,300}\)|\[[xX✓✔]\]"
 )
 _ENTRY = r"(?m)^.*\S.*+(?:\n[ >]*+(?:[a-z(]|\[(?![ xX]\])).*+)*+"
-_CLAUSE = r"[;,(（|/。、]|\.(?=[\s*])|\s[-–]+\s|—|→|⇒|[-=]>|\s(?:or|and|but|then)\s"
+_CLAUSE = r"[;,(（|/。、，；]|\.(?=[\s*])|\s[-–]+\s|—|→|⇒|[-=]>|\s(?:or|and|but|then)\s"
 _FILLER = (
     r"(?i)(?:[\W\d_]|(?:(?:this|the) (?:adr|decision|proposal|record|document|rfc)"
     r"|is|was|has been|now|currently|later|fully|formally|status)\b)*+"
@@ -35,6 +35,11 @@ _SUCCESSOR = (
     r"|(?:[a-z]{2,12}[- ]?){0,2}\d[\w-]{0,100}+)"
 )
 _IN_PART = r"(?i)\b(?:in part|part(?:ial)?ly|only|for|regarding|sections?|if|when|once|until)\b"
+# "Final decision pending" and "Decided against" start with a status word, and state none.
+_PROSE = (
+    r"(?i)(?:active|final|complete|effective|done|confirmed) (?!(?:as|since|on|from|in|for|and)\b)"
+    r"[a-z]|decided (?:against|not)|implementing [a-z]"
+)
 _CONDITION = r"(?i)\?|\b(?:if|once|when|upon|after|until|pending|on merge)\b"
 
 
@@ -138,7 +143,7 @@ def _marks(entry: str, raw: str, offset: int, config: Config) -> Iterator[Mark |
         phrase, state = words[0] if words else "", None
         while phrase and not (state := _state_of(phrase, config)):
             phrase = re.sub(r"[ _-]?[^\W\d_]++$", "", phrase)
-        if not state:
+        if not state or (state in ACCEPTED and pattern(_PROSE).match(text, start)):
             taken = end
             yield None
             continue
@@ -181,7 +186,7 @@ def _meant(document: Document, clauses: list[Mark | None], start: int, raw: str)
         return bold[0] if len(bold) == 1 else Mark(first, end, None, current.word)
     for mark, gap in zip(known[1:], gaps, strict=True):
         after = re.split(r"[.;:(—]", text[mark.end : end], maxsplit=1)[0]
-        arrow = re.fullmatch(r"(?:[^()]|\([^()]*+\))*?(?:→|⇒|[-=]>|then)[\W\d]*+", gap)
+        arrow = re.fullmatch(r"(?:[^()]|\([^()]*+\))*?(?:→|⇒|[-=]>|then|later|now)[\W\d]*+", gap)
         if arrow and not re.search(_CONDITION, after):
             current = mark
         elif mark.state in _ENDED and current.state not in _ENDED | {State.REJECTED}:
