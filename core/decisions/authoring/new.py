@@ -50,26 +50,17 @@ def new(
 ) -> Plan:
     """Start a decision record, with the next free ID."""
     title, config = " ".join(" ".join(words).split()), snapshot.config
-    slug = "-".join(re.findall(r"[^\W_]+", title.lower().replace("'", "")))[:60].strip("-")
-    if not slug or not re.fullmatch(r"(?i)[a-z][a-z0-9]{1,12}", category or "none"):
-        raise Invalid(say("records.bad_new", has_title=bool(slug)))
     records = read_records(snapshot.main, config)
     folder = posixpath.normpath(folder) if folder else _folder(snapshot, records)
-    if not split_at_root(folder, config.decisions.folders):
-        raise Invalid(say("records.no_records_folder", folder=folder))
+    id, stem = next_place(snapshot, title, folder, category)
     root = root_of(snapshot, folder)
-    laid_out = has_state_folders(snapshot, root)
-    siblings = sorted((it for it in records if it.folder == folder), key=_recency)
-    id, name = _name(snapshot, folder, siblings, slug, category, laid_out)
-
     template = template or template_in(snapshot, root)
-    file = name + (posixpath.splitext(template)[1] if template else ".md")
-    below = folder.removeprefix(root).strip("/")
-    path = posixpath.normpath(posixpath.join(root, "draft" if laid_out else "", below, file))
+    path = stem + (posixpath.splitext(template)[1] if template else ".md")
     if path in snapshot.main.files() or not place_of(path, config.decisions.folders):
         raise Refusal(say("records.name_taken", path=path))
 
-    model = next((it for it in reversed(siblings) if not it.problem), None)
+    readable = (it for it in records if it.folder == folder and not it.problem)
+    model, laid_out = max(readable, key=_recency, default=None), has_state_folders(snapshot, root)
     state = State.DRAFT if laid_out else State.PROPOSED
     values = {"title": title, "id": id, "date": f"{snapshot.now:%Y-%m-%d}", "status": state.value}
     values |= {"category": category} if category else {}
@@ -80,6 +71,23 @@ def new(
     done = say("records.created", path=path, id=id, draft=laid_out)
     proposal = Propose("acis/new", title, done, {path: content})
     return Plan(proposal, Say(done, {"id": id, "path": path}))
+
+
+def next_place(
+    snapshot: Snapshot, title: str, folder: str, category: str | None = None
+) -> tuple[str, str]:
+    """The ID of a folder's next record, and its path without an extension."""
+    slug = "-".join(re.findall(r"[^\W_]+", title.lower().replace("'", "")))[:60].strip("-")
+    if not slug or not re.fullmatch(r"(?i)[a-z][a-z0-9]{1,12}", category or "none"):
+        raise Invalid(say("records.bad_new", has_title=bool(slug)))
+    if not split_at_root(folder, snapshot.config.decisions.folders):
+        raise Invalid(say("records.no_records_folder", folder=folder))
+    root, records = root_of(snapshot, folder), read_records(snapshot.main, snapshot.config)
+    laid_out = has_state_folders(snapshot, root)
+    siblings = sorted((it for it in records if it.folder == folder), key=_recency)
+    id, name = _name(snapshot, folder, siblings, slug, category, laid_out)
+    below = folder.removeprefix(root).strip("/")
+    return id, posixpath.normpath(posixpath.join(root, "draft" if laid_out else "", below, name))
 
 
 def our_template(front_matter: bool) -> bytes:
