@@ -79,8 +79,9 @@ class Investigation:
         issues = self._sum_up("issues", lists("Issues", most, issues=Issue, disciplines=Principle))
         self.has_decisions, self.complete = bool(decisions), bool(decisions and issues)
         ids = _free_ids(self.snapshot, self.asked.topic)
-        for found in _distinct(decisions.decisions[: 2 * most] if decisions else []):
-            if decision := self._checked(found):
+        for found in decisions.decisions[: 2 * most] if decisions else []:
+            taken = ["", *(key(each.name) for each in self.decisions)]
+            if key(found.name) not in taken and (decision := self._checked(found)):
                 decision = replace(decision, id=next(ids))
                 self.found[decision.id] = found
                 self.decisions.append(self._advised(decision))
@@ -179,10 +180,10 @@ class Investigation:
         detection = Detection(
             pattern, example=example, search_paths=self.asked.scope, file_types=kinds
         )
-        rule = Rule("The detector", detection, Origin("", ""))
+        rule = Rule("", detection, Origin("", ""))
         [found] = measure([rule], self.snapshot.main, self.snapshot.config)
         if found.error:
-            self.dropped.append(say("discovery.dropped_detector", pattern=pattern, why=found.error))
+            self.dropped.append(say("discovery.dropped_detector", pattern=pattern))
         return None if found.error else detection, len(found.instances)
 
     def _cited(self, path: str, line: int) -> Citation | None:
@@ -218,10 +219,14 @@ class Investigation:
         return answers
 
 
+def key(name: str) -> str:
+    return name.strip().casefold()
+
+
 def _distinct(named: Iterable[Any]) -> list[Any]:
     first: dict[str, Any] = {}
     for each in named:
-        first.setdefault(each.name.strip().casefold(), each)
+        first.setdefault(key(each.name), each)
     return [each for name, each in first.items() if name]
 
 

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from core.decisions.reading import next_free_id, read_records
-from core.discovery.investigation import Investigation
+from core.discovery.investigation import Investigation, key
 from core.discovery.manifest import (
     MANIFESTS,
     Decisions,
@@ -71,9 +71,9 @@ def _manifest(done: Investigation) -> Files:
         tuple(each for each in done.decisions if each.type == type)
         for type in ("inherited", "wired-in", "pending")
     )
-    ids = {each.name.strip().casefold(): each.id for each in done.decisions}
+    ids = {key(each.name): each.id for each in done.decisions}
     needs = {
-        id: {ids.get(name.strip().casefold(), id) for name in found.depends_on} - {id}
+        id: {ids.get(key(name), id) for name in found.depends_on} - {id}
         for id, found in done.found.items()
     }
     disciplines = (Discipline(it.name, it.principle, "", it.severity) for it in done.principles)
