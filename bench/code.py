@@ -35,7 +35,8 @@ def prepare():
     shutil.rmtree(PROJECT, ignore_errors=True)
     uv, wanted = Path(sys.executable).with_name("uv"), ("django==5.2", "sympy==1.14.0")
     run(uv, "pip", "install", "--python", sys.executable, "--no-deps", "--target", PROJECT, *wanted)
-    commit(PROJECT, {f"{GOALS}/{name_of(call)}.json": goal(call) for call in CALLS})
+    goals = {f"{GOALS}/{name_of(call)}.json": goal(call) for call in CALLS}
+    commit(PROJECT, goals | {".semgrepignore": ""})  # or Semgrep would skip the tests
     run("git", "gc", "--quiet", cwd=PROJECT)
     semgrep = {"message": "No.", "severity": "ERROR", "languages": ["python"]}
     rules = [semgrep | {"id": name_of(call), "pattern": f"{call}(...)"} for call in CALLS]
