@@ -41,7 +41,9 @@ def prepare():
     semgrep = {"message": "No.", "severity": "ERROR", "languages": ["python"]}
     rules = [semgrep | {"id": name_of(call), "pattern": f"{call}(...)"} for call in CALLS]
     (HOME / "semgrep.json").write_text(json.dumps({"rules": rules}))
-    rules = [{"id": name_of(c), "language": "python", "rule": {"pattern": f"{c}($$$A)"}} for c in CALLS]
+    rules = [
+        {"id": name_of(c), "language": "python", "rule": {"pattern": f"{c}($$$A)"}} for c in CALLS
+    ]
     (HOME / "ast-grep.yml").write_text("\n---\n".join(map(json.dumps, rules)))
 
 
@@ -124,4 +126,6 @@ def counts():
     compare("Count 20 rules, no cache", "`ast-grep scan`", ours, scan)
     serials = itertools.count(1)
     work = "The same after a 10-file commit"
-    compare(work, "`ast-grep scan`", ours, scan, before=lambda: commit(PROJECT, edits(next(serials))))
+    compare(
+        work, "`ast-grep scan`", ours, scan, before=lambda: commit(PROJECT, edits(next(serials)))
+    )

@@ -71,7 +71,9 @@ def probot(bot, redis, *roles):
 
 
 def megabytes(process):
-    return int(re.search(r"VmHWM:\s+(\d+)", Path(f"/proc/{process.pid}/status").read_text())[1]) / 1024
+    return (
+        int(re.search(r"VmHWM:\s+(\d+)", Path(f"/proc/{process.pid}/status").read_text())[1]) / 1024
+    )
 
 
 def webhooks():
@@ -86,7 +88,10 @@ def webhooks():
         model = next(it.payload for it in github.webhooks.log if it.event == "issue_comment")
 
         def about(number, name=repo.full_name):
-            issue, where = model["issue"] | {"number": number}, model["repository"] | {"full_name": name}
+            issue, where = (
+                model["issue"] | {"number": number},
+                model["repository"] | {"full_name": name},
+            )
             return signed(github, model | {"issue": issue, "repository": where})
 
         burst = [about(pulls[n % PULLS].number) for n in range(BURST)]
@@ -131,7 +136,10 @@ def rater(pull):
         alice.comments(pull, f"/rate all={next(scores)}")
         while shown() == before:
             time.sleep(0.002)
-        return lambda: sum("[bot]" in str(who) and ".git" not in path for who, _, path, _ in github.requests[first:last()])
+        return lambda: sum(
+            "[bot]" in str(who) and ".git" not in path
+            for who, _, path, _ in github.requests[first : last()]
+        )
 
     def last():
         pull.repo.settle()

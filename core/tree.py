@@ -77,4 +77,6 @@ class Change(Struct, frozen=True):
 
 def content_id(content: bytes) -> str:
     """The ID that git gives this content."""
-    return sha1(b"blob %d\0%b" % (len(content), content), usedforsecurity=False).hexdigest()
+    digest = sha1(b"blob %d\0" % len(content), usedforsecurity=False)
+    digest.update(content)
+    return digest.hexdigest()

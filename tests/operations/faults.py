@@ -114,7 +114,9 @@ def converse(repos, pulls_in_each, storm):
             time.sleep(0.1)
 
     pulls = [
-        bob.opens_pull(repo, {f"docs/adr/{n:04}-a.md": sample.RECORD.replace("2.", f"{n}. No {n}:")})
+        bob.opens_pull(
+            repo, {f"docs/adr/{n:04}-a.md": sample.RECORD.replace("2.", f"{n}. No {n}:")}
+        )
         for n in range(2, 2 + pulls_in_each)
         for repo in repos
     ]
