@@ -23,7 +23,7 @@ from core.decisions.dossier import (
 from core.decisions.progress import advanced, conclude
 from core.decisions.reading import changed_records, paired, read_record
 from core.decisions.record import Record, State
-from core.decisions.states import UNDECIDED, By, move, passed_through
+from core.decisions.states import UNDECIDED, By, meant_by, move, passed_through
 from core.facts import Access
 from core.plan import Plan
 from core.snapshot import Snapshot
@@ -51,10 +51,9 @@ def proposed(snapshot: Snapshot) -> list[Standing]:
         if not row and (history or (not merged and after and _on_main(snapshot, after))):
             continue
         main = _merged_standing(snapshot, on_main, before) if before else None
-        # A status that only catches up with the ledger is a publication. Once merged, any other
-        # change of status that was not followed here is for the index to record.
+        # Once merged, a change of status that was not followed here is for the index to record.
         restates = not row and main and before and after and before.digest == after.digest
-        if restates and main and (merged or passed_through(main, record.state)):
+        if restates and main and (merged or _catches_up(snapshot, main, record.state)):
             continue
         standing = _in_pull(snapshot, row, main, before, after, by)
         found.append(advanced(snapshot, standing, by) if pull and tracked(standing) else standing)
@@ -128,6 +127,13 @@ def _abandoned(snapshot: Snapshot) -> bool:
 def _on_main(snapshot: Snapshot, record: Record) -> bool:
     there = read_record(snapshot.main, record.path, snapshot.config)
     return bool(there and (there.digest, there.state) == (record.digest, record.state))
+
+
+def _catches_up(snapshot: Snapshot, main: Standing, status: State | None) -> bool:
+    """Whether a status only publishes the ledger. The bot's own pull request may lag behind it."""
+    ours = snapshot.pull and snapshot.pull.ours
+    current = ours or meant_by(status) & {main.state, main.phase}
+    return bool(current and passed_through(main, status))
 
 
 def _merged_standing(snapshot: Snapshot, rows: dict[str, Entry], record: Record) -> Standing | None:

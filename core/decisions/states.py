@@ -94,13 +94,16 @@ def last_step(standing: Standing) -> Transition | None:
     return stack[-1] if stack else None
 
 
+def meant_by(status: State | None) -> set[State | None]:
+    return {status, *_ALSO_WRITTEN_FOR.get(status, ())}
+
+
 def passed_through(standing: Standing, status: State | None) -> int | None:
     """How much of the history a file with this status catches up with. If any, the status is the
     bot's own publication and no new transition."""
-    states = (status, *_ALSO_WRITTEN_FOR.get(status, ()))
     since = list(enumerate(standing.history, 1))[standing.life.seen_after :]
     moves = ((count, step) for count, step in since if step.from_state != step.to_state)
-    return next((count for count, step in moves if step.to_state in states), None)
+    return next((count for count, step in moves if step.to_state in meant_by(status)), None)
 
 
 def state_in(

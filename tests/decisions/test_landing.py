@@ -140,3 +140,12 @@ def test_twenty_at_once(repo, owner, alice, bob):
         assert [rating["actor"] for rating in ratings(repo, id)] == ["alice", "owner"]
         assert "unapproved" not in str(history(repo, id))
     assert len(repo.ledger(".index/decisions.json")["decisions"]) == 21
+
+
+def test_only_the_present_state_may_be_written_without_consent(repo, alice, bob):
+    issue = alice.opens_issue(repo)
+    says(alice, issue, "/acis state 1 deprecated")
+    deprecated = {FIRST: POSTGRES.replace("Accepted", "Deprecated")}
+    assert verdict(bob.opens_pull(repo, deprecated)) == "success"
+    says(alice, issue, "/acis undo 1")
+    assert verdict(bob.opens_pull(repo, deprecated)) == "pending"
