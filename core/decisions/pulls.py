@@ -244,4 +244,6 @@ def _landed(
     if state != standing.state or ours.removed or not believed:
         why = say("decisions.why_merged", number=number, unapproved=unapproved)
         standing = move(standing, state, by, why)
-    return standing.with_life(seen_after=len(standing.history)) if restated else standing
+    # What came after the file's own status is still to be published.
+    counts = [n for n, step in enumerate(standing.history, 1) if step.to_state is record.state]
+    return standing.with_life(seen_after=counts[-1]) if restated and counts else standing
