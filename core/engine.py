@@ -151,4 +151,4 @@ def _note_rules(snapshot: Snapshot) -> Plan:
     header = snapshot.header
     rules = content_id(repr(basis).encode(errors="replace"))
     saved = snapshot.ledger.save(HEADER, replace(header, rules=rules))
-    return Plan(saved, Job("pulls") if saved and header.rules else None)
+    return Plan(saved, Job("pulls") if saved else None)
