@@ -9,6 +9,7 @@ from core.goals.remediation.loop import recorded, take
 from core.goals.remediation.run import load_run
 from core.goals.remediation.turn import Turn
 from core.goals.store import read_goals
+from core.plan import Job
 from core.text import say
 from tasks.host import Host, job
 from tasks.remediation.bench import HostBench
@@ -21,6 +22,8 @@ def advance(host: Host, name: str) -> None:
     """The branch moves before the ledger does. A step that was cut short is simply done again."""
     snapshot = host.snapshot()
     run = load_run(snapshot, name)
+    if not run and name.startswith("integrate-"):  # CI finished on a batch's branch
+        host.queue([Job("batch", name)])
     rerun_may_pass = run and run.proposed and run.ending == "BLOCKED"
     if not run or not (run.active or rerun_may_pass) or snapshot.mode("goals") != "on":
         return

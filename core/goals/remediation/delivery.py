@@ -69,7 +69,7 @@ def propose(turn: Turn) -> None:
                 turn.skip(metric.metric_id, say("remediation.only_ci").plain)
         return turn.end("ACHIEVED", say("remediation.on_branch", **_facts(turn)))
     turn.update(proposed=turn.snapshot.now)
-    turn.effects.append(_proposal(turn, draft=_has_ci(turn) or _held(turn)))
+    turn.effects.append(_proposal(turn, draft=has_ci(turn) or held(turn)))
     return turn.trace("propose", say("remediation.t_proposed", run=turn.run), event="complete")
 
 
@@ -91,7 +91,7 @@ def await_ci(turn: Turn) -> None:
     failed += [one.metric_id for one in readings if not one.passed and not one.error]
     assert run.proposed
     patient = turn.snapshot.now < run.proposed + timedelta(minutes=turn.settings.ci_minutes)
-    silent = not latest and _has_ci(turn)
+    silent = not latest and has_ci(turn)
     waiting = None in latest.values() or (silent and patient) or any(one.error for one in readings)
     if "announce" not in run.done:
         turn.did("announce")
@@ -109,7 +109,7 @@ def await_ci(turn: Turn) -> None:
         turn.end(
             "ACHIEVED", say("remediation.opened", proposal=proposal, waiting=False, **_facts(turn))
         )
-        turn.effects.append(_proposal(turn, draft=_held(turn)))
+        turn.effects.append(_proposal(turn, draft=held(turn)))
 
 
 def suggest(turn: Turn) -> None:
@@ -156,10 +156,10 @@ def _shown(reading: Reading | None) -> str:
 def _facts(turn: Turn) -> dict[str, object]:
     run = turn.run
     counts = {"before": count_in(run.before), "after": count_in(run.readings)}
-    return {"run": run, "goal": turn.goal, "held": _held(turn), **counts}
+    return {"run": run, "goal": turn.goal, "held": held(turn), **counts}
 
 
-def _held(turn: Turn) -> bool:
+def held(turn: Turn) -> bool:
     """Whether the goal asks for something that only a person can now give."""
     wanted = turn.goal.remediation
     tested = (
@@ -168,7 +168,7 @@ def _held(turn: Turn) -> bool:
     return wanted.manual_review_required or (wanted.requires_tests and not tested)
 
 
-def _has_ci(turn: Turn) -> bool:
+def has_ci(turn: Turn) -> bool:
     main = turn.snapshot.main
     workflows = (main.read(path) or b"" for path in main.files(".github/workflows"))
     return (

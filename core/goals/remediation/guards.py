@@ -34,6 +34,7 @@ _SKIPS = (
     r"|\bassert (?:True|1)\b|\b(?:assertTrue|expect)\((?:True|true)\)|\bor True\b|\b_?exit\(0\)"
     r"|def test\w*\([^()\n]{0,200}\):\s{1,40}return\b"
 )
+_FILLER = r"|pass|\.\.\.|export \{\};?|(from \S+ )?import .*"
 _DESELECTIONS = r"collect_ignore|--deselect|--ignore\b|testPathIgnorePatterns|__test__|modifyitems"
 _SUPPRESSIONS = (
     r"(?i)acis-ignore|\bnoqa\b|\bnosec\b|nosemgrep|nosonar|nolint|@ts-(?:ignore|nocheck|expect-error)"
@@ -118,7 +119,8 @@ def _code(source: Source) -> str:
 
 
 def _lines(code: str) -> Counter[str]:
-    return Counter(filter(None, map(str.strip, code.splitlines())))
+    lines = map(str.strip, code.splitlines())
+    return Counter(line for line in lines if not re.fullmatch(_FILLER, line))
 
 
 def _signs(source: Source, code: str) -> dict[str, int]:

@@ -14,7 +14,8 @@ from core.goals.remediation.traces import logged
 from core.goals.remediation.turn import BEHAVIOURAL, Turn, count_in
 from core.goals.store import read_goals, save_goal
 from core.model import NOT_CONFIGURED
-from core.plan import Notify, Plan, Say, Store
+from core.plan import Job, Notify, Plan, Say, Store
+from core.rules.measure import measure
 from core.snapshot import Snapshot
 from core.text import say, verbatim
 
@@ -132,10 +133,13 @@ def _measure(turn: Turn) -> None:
     run = turn.run
     if errors := [one.error for one in run.readings if one.error]:
         raise Refusal(say("remediation.not_measured", errors=errors))
-    if not run.failing and not turn.options.discovery_only:
-        turn.end(
-            "ACHIEVED", say("remediation.nothing_to_fix", run=run, local=turn.snapshot.facts.local)
-        )
+    if run.failing or turn.options.discovery_only:
+        return
+    if (local := turn.snapshot.facts.local) and turn.rule:
+        [unsaved] = measure([turn.rule], turn.snapshot.main, turn.snapshot.config)
+        if sum(turn.wants(one.path) for one in unsaved.instances) > turn.target:
+            raise Refusal(say("remediation.uncommitted"))
+    turn.end("ACHIEVED", say("remediation.nothing_to_fix", run=run, local=local))
 
 
 def _verify_alone(turn: Turn) -> None:
@@ -191,6 +195,7 @@ def recorded(turn: Turn, snapshot: Snapshot) -> Plan:
         _with_history(turn, snapshot),
         logged(snapshot, run, turn.traces, str(report) if stopped and run.ending else ""),
         *turn.effects,
+        Job("index") if stopped else None,
         Notify(key, report, run.thread, run.reply_to) if told else None,
         Say(report, _data(run), status) if told and snapshot.facts.local else None,
     )

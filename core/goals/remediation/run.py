@@ -154,4 +154,5 @@ def load_run(snapshot: Snapshot, name: str) -> Run | None:
 def save_run(snapshot: Snapshot, run: Run) -> Plan:
     """Stores it, and asks for its next step."""
     saved = snapshot.ledger.save(f"{RUNS}/{run.name}/manifest.json", run)
-    return Plan(saved, Job("advance", run.name) if saved and run.active else None)
+    follows = Job("advance", run.name) if run.active else Job("batch", run.options.batch)
+    return Plan(saved, follows if saved and follows.subject else None)
