@@ -1,0 +1,97 @@
+"""`acis dashboard`: one page that holds its own data, style and script, and the records' images."""
+
+import posixpath
+from base64 import b64encode
+from contextlib import suppress
+from functools import partial
+from hashlib import sha256
+from pathlib import Path
+
+import click
+import msgspec
+
+from core.commands import LocalOption, Request, command
+from core.decisions.reading import Records
+from core.decisions.reading.parsing import MAX_RECORD_BYTES
+from core.decisions.reading.places import linked_path, without_state_folders
+from core.errors import Refusal
+from core.goals.progress import as_measured
+from core.insights.markup import as_html
+from core.insights.overview import overview
+from core.insights.timeline import merged, tracked_goals, unmerged
+from core.plan import Plan, Say
+from core.snapshot import Snapshot
+from core.text import say
+from core.tree import TooLarge
+
+_TEMPLATES = Path(__file__).parents[1] / "templates/site"
+_OURS = b'<meta name="generator" content="ACIS">'
+_IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".webp")  # An SVG can hold a script.
+
+
+@command(
+    "dashboard",
+    LocalOption(
+        ["--output", "--out", "-o", "folder"],
+        type=click.Path(file_okay=False, path_type=Path),
+        default="acis-dashboard",
+        show_default=True,
+        help="The folder to write it to.",
+    ),
+    LocalOption(["--title"], default="Decisions and goals", help="The site's heading."),
+    doors=("cli",),
+)
+def dashboard(snapshot: Snapshot, request: Request, folder: Path, title: str) -> Plan:
+    """Write a site of the decisions and goals, which needs no server and no network."""
+    index = folder / "index.html"
+    if index.exists() and _OURS not in index.read_bytes():
+        raise Refusal(say("insights.not_ours", path=index))
+    for name, content in site(snapshot, title).items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
+    return Plan(Say(say("insights.wrote", path=index), {"path": str(index)}))
+
+
+def site(snapshot: Snapshot, title: str) -> dict[str, bytes]:
+    standings, files = merged(snapshot), dict[str, bytes]()
+    records = Records(standing.record for standing in standings)
+    goals = [goal for goal, _ in as_measured(snapshot, tracked_goals(snapshot))]
+    figures = overview(snapshot, standings, unmerged(snapshot), goals)
+
+    def link_to(source: str, target: str) -> str | None:
+        path = linked_path(source, target)
+        found = path and (
+            records.under(path) or records.under(("moved", without_state_folders(path)))
+        )
+        return f"#record/{found[0].path.replace('%', '%25')}" if found else None
+
+    def image_at(source: str, target: str) -> str | None:
+        path = linked_path(source, target) or ""
+        if not path.lower().endswith(_IMAGES) or path not in snapshot.main.files():
+            return None
+        name = f"images/{snapshot.main.files()[path]}{posixpath.splitext(path)[1]}"
+        with suppress(TooLarge):
+            files[name] = files.get(name) or snapshot.main.read(path) or b""
+        return name if name in files else None
+
+    for row, standing in zip(figures["decisions"], standings, strict=True):
+        path, content = standing.record.path, b""
+        with suppress(TooLarge):  # Its `problem` says so.
+            content = snapshot.main.read(path, MAX_RECORD_BYTES) or b""
+        row["html"] = as_html(path, content, partial(link_to, path), partial(image_at, path))
+        row["problem"], row["folder"] = standing.record.problem, standing.record.folder
+        row["history"], row["ratings"] = standing.history, standing.ratings
+    return files | {"index.html": _page(figures | {"title": title})}
+
+
+def _page(data: object) -> bytes:
+    page, style, script = (
+        (_TEMPLATES / name).read_text("utf-8").encode()
+        for name in ("page.html", "style.css", "script.js")
+    )
+    # Only these two could end the element that holds the data.
+    held = msgspec.json.encode(data).replace(b"</", rb"<\/").replace(b"<!", rb"<\u0021")
+    digest = b64encode(sha256(script).digest())
+    for name, part in {b"HASH": digest, b"STYLE": style, b"SCRIPT": script, b"DATA": held}.items():
+        page = page.replace(b"{{%b}}" % name, part)
+    return page

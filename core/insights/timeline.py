@@ -1,0 +1,87 @@
+"""Decisions and goals over time, as their histories tell it."""
+
+from collections.abc import Iterable
+from datetime import UTC, datetime
+from statistics import fmean
+
+from msgspec.structs import replace
+
+from core.config import CONFIG_PATH
+from core.decisions.dossier import Standing, Transition, load, registry
+from core.decisions.record import Record
+from core.decisions.standing import standings
+from core.goals.goal import Goal
+from core.goals.store import read_goals
+from core.snapshot import Snapshot
+
+SEVERAL = 3
+
+
+def asked_for(snapshot: Snapshot, setting: bool | None) -> bool:
+    """A repository that has configured nothing gets no issue and no draft."""
+    return CONFIG_PATH in snapshot.main.files(".github") if setting is None else setting
+
+
+def merged(snapshot: Snapshot) -> list[Standing]:
+    return [] if snapshot.mode("decisions") == "off" else standings(snapshot)
+
+
+def unmerged(snapshot: Snapshot, closed: bool = False) -> list[Standing]:
+    """The decisions in pull requests. Their files are not at hand, so their rows stand in."""
+    found = []
+    for row in () if snapshot.mode("decisions") == "off" else registry(snapshot).decisions:
+        if row.pull and row.filed and (closed or not row.gone):
+            names = ("path", "folder", "id", "title", "digest")
+            record = Record(**{name: getattr(row, name) for name in names})
+            found.append(replace(load(snapshot, row, record), entry=row))
+    return [standing for standing in found if moves(standing)]
+
+
+def latest(on_main: Iterable[Standing], in_pulls: Iterable[Standing]) -> list[Standing]:
+    """Each decision once. A pull request that takes up an undecided record continues its history,
+    and one that corrects a decided record adds nothing to it."""
+    found = {(each.record.path, 0): each for each in on_main}
+    for each in in_pulls:
+        main = found.get((each.record.path, 0))
+        if not main or main.record.title != each.record.title:
+            found[each.record.path, each.entry.pull or 0] = each
+        elif not main.decided and not each.entry.gone:
+            found[each.record.path, 0] = each
+    return list(found.values())
+
+
+def tracked_goals(snapshot: Snapshot) -> list[Goal]:
+    return [] if snapshot.mode("goals") == "off" else list(read_goals(snapshot))
+
+
+def moves(standing: Standing) -> list[Transition]:
+    """Its transitions, without the notes."""
+    return [step for step in standing.history if step.from_state != step.to_state]
+
+
+def counts(goal: Goal) -> list[tuple[datetime, int]]:
+    """Each change of its count on the default branch. A fix counts once it has merged."""
+    measured = [(goal.baseline.measured_at or goal.metadata.created_at, goal.baseline.count)]
+    measured += [
+        (entry.timestamp, entry.count_after)
+        for entry in goal.progress.history
+        if entry.cause in ("", "default branch")
+    ]
+    changes: list[tuple[datetime, int]] = []
+    for at, count in measured:
+        if at and count is not None and not (changes and changes[-1][1] == count):
+            changes.append((in_utc(at), count))
+    return changes
+
+
+def in_utc(moment: datetime) -> datetime:
+    return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+
+
+def average(numbers: Iterable[float | None]) -> float | None:
+    known = [number for number in numbers if number is not None]
+    return round(fmean(known), 1) if known else None
+
+
+def name_of(record: Record) -> str:
+    return f"{record.id}: {record.title[:200]}"
