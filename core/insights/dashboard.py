@@ -90,7 +90,7 @@ def _name(row: Mapping[str, str]) -> str:
 def _lineage(figures: Row) -> Text:
     pairs = figures["supersessions"][-MAX_ROWS:]
     node = {at: f"n{n}" for n, at in enumerate(dict.fromkeys(at for pair in pairs for at in pair))}
-    boxes = [f"{node[at]}[{_label(_name(figures['decisions'][at]))}]" for at in node]
+    boxes = [f"{node[at]}[{mermaid_label(_name(figures['decisions'][at]))}]" for at in node]
     return _chart("flowchart LR", [*boxes, *(f"{node[old]} --> {node[new]}" for old, new in pairs)])
 
 
@@ -116,7 +116,7 @@ def _chart(kind: str, lines: Iterable[str]) -> Text:
     return block("\n    ".join([kind, *lines]), "mermaid")
 
 
-def _label(text: str) -> str:
+def mermaid_label(text: str) -> str:
     """Mermaid reads `direction TB` as an order even between quotes."""
     short = " ".join(text.split())
     short = short if len(short) <= 70 else f"{short[:69]}…"

@@ -65,14 +65,18 @@ def _review(
             assert step
             undone = following and following.trigger == "undo"
             resumed = step.from_state is State.STUCK and step.to_state is State.APPROVED
-            if _month(step.timestamp) == month and not (undone or resumed or step.trigger == "undo"):
+            if _month(step.timestamp) == month and not (
+                undone or resumed or step.trigger == "undo"
+            ):
                 entered[step.to_state][standing.entry.key] = standing
             if following and _month(following.timestamp) == month:
                 spent[step.to_state].append(following.timestamp - step.timestamp)
         if steps and steps[-1].to_state is State.STUCK and not standing.entry.gone:
             since = in_utc(steps[-1].timestamp).date()
             stuck.append([name_of(standing.record), since, steps[-1].reason[:200]])
-    rated = [it for it in then if it.score is not None and _month(it.ratings[-1].timestamp) == month]
+    rated = [
+        it for it in then if it.score is not None and _month(it.ratings[-1].timestamp) == month
+    ]
     tallies = [standing.tally(snapshot.config).dimensions for standing in rated]
     marks = {
         name: average(float(each[name]) for each in tallies if name in each) for name in WEIGHTS

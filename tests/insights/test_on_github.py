@@ -1,0 +1,153 @@
+"""The calendar on GitHub. Time passes by moving the ledger's dates back."""
+
+import os
+import re
+import shutil
+import subprocess
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+import pytest
+import yaml
+
+from bot.playground.github.store import isolated_environment
+from tests.insights.team import CONFIGURED, HOSTILE, SOUND, record
+
+WORKFLOWS = Path(__file__).parents[2] / "core/data/workflows"
+DASHBOARD = "intelligence/decision-quality.md"
+
+
+@pytest.fixture
+def pass_days(owner):
+    def rewind(repo, days):
+        def earlier(found):
+            return str(datetime.fromisoformat(found[0]).date() - timedelta(days=days))
+
+        paths = [path for path in repo.files("acis/ledger") if path.endswith(".json")]
+        day = r"\d{4}-\d\d-\d\d(?=T)"
+        aged = {path: re.sub(day, earlier, repo.file(path, "acis/ledger")) for path in paths}
+        owner.pushes(repo.branch("acis/ledger"), aged)
+
+    return rewind
+
+
+@pytest.fixture
+def completes(owner, alice, bob):
+    def complete(repo, files):
+        pull = bob.opens_pull(repo, files)
+        repo.settle()
+        alice.comments(pull, "/rate all=9\n/approve")
+        assert pull.check("acis/decisions").conclusion == "success"
+        owner.merges(pull)
+        alice.comments(pull, "/acis state inprogress\n/acis state completed")
+        pull.replies()
+        return pull
+
+    return complete
+
+
+def run_workflow(repo):
+    [step] = yaml.safe_load((WORKFLOWS / "tend.yml").read_text())["jobs"]["tend"]["steps"]
+    env = {
+        "TOKEN": repo.github.workflow_token(repo.state),
+        "GITHUB_API_URL": repo.github.url,
+        "GITHUB_REPOSITORY": repo.full_name,
+        "NO_PROXY": "*",
+    }
+    subprocess.run(["bash", "-ec", step["run"]], env=isolated_environment() | env, check=True)
+    repo.settle()
+
+
+def test_the_workflow_leads_to_an_archival_and_a_review(new_repo, completes, pass_days, owner):
+    repo = new_repo(CONFIGURED)
+    pull = completes(repo, record(1, HOSTILE, folder="T4CT1CS/decisions/active"))
+    run_workflow(repo)
+    assert (pull.labels, repo.issues()) == (["decision:completed"], [])
+
+    pass_days(repo, 31)
+    run_workflow(repo)
+    now = datetime.now(UTC)
+    month = f"{now - timedelta(days=31):%Y-%m}"
+    assert pull.labels == ["decision:archived"]
+    [issue] = repo.issues()
+    assert issue.title == f"Monthly review: {month}"
+    assert "Approved: 1. Completed: 1. Rated: 1." in issue.body
+    assert not re.search(r"@alice|#1|(?<!\\)<img", issue.body)
+    assert "Completed: 1." in repo.file(f"intelligence/insights/{month}.md", "acis/ledger")
+
+    [publication] = repo.pulls(head="acis/publish")
+    owner.merges(publication)
+    assert f"T4CT1CS/decisions/_archive/{now:%Y-%m}/0001-decision.md" in repo.files()
+    assert '"Archived" : 1' in repo.file(f"T4CT1CS/{DASHBOARD}")
+    owner.closes(issue)
+    ledger = repo.head("acis/ledger")
+    run_workflow(repo)
+    assert (repo.pulls(), repo.issues()) == ([], [])
+    assert repo.git("diff", "--name-only", ledger, "acis/ledger") in ("", ".index/ledger.json")
+
+
+@pytest.mark.parametrize("name", ["tend.yml", "action.yml"])
+def test_actionlint_passes(name):
+    if not (actionlint := os.environ.get("ACTIONLINT") or shutil.which("actionlint")):
+        pytest.skip("actionlint is not installed")
+    done = subprocess.run([actionlint, WORKFLOWS / name], capture_output=True, text=True)
+    assert (done.returncode, done.stdout) == (0, "")
+
+
+def test_without_configuration_the_review_stays_in_the_ledger(repo, completes, pass_days):
+    completes(repo, record(1, body=SOUND + "- [ ] Orders never fail\n"))
+    pass_days(repo, 31)
+    repo.tend()
+    assert any(path.startswith("intelligence/insights/") for path in repo.files("acis/ledger"))
+    assert repo.issues() == []
+    assert [pull.branch for pull in repo.pulls()] == ["acis/publish"]
+
+
+def test_a_draft_is_a_pull_request_and_closed_means_no(new_repo, completes, pass_days, owner):
+    repo = new_repo({".github/acis.toml": "[insights]\nmax_open_drafts = 1\n"})
+    unmet = SOUND + f"- [ ] {HOSTILE}\n"
+    completes(repo, record(1, body=unmet))
+    repo.tend()
+    [draft] = repo.pulls(head="acis/improvement-1")
+    assert (draft.title, draft.draft) == ("Improvement: unmet success criteria", True)
+    assert draft.changed_files == ["docs/adr/0002-improvement-unmet-success-criteria.md"]
+    assert draft.check("acis/decisions").conclusion == "success"
+    assert not re.search(r"@alice|#1|(?<!\\)<img", draft.body)
+
+    completes(repo, record(3, body=unmet))
+    pass_days(repo, 8)
+    repo.tend()
+    assert repo.pulls(head="acis/improvement-2") == []
+    owner.closes(draft)
+    repo.tend()
+    [second] = repo.pulls(head="acis/improvement-2")
+    assert ("0003" in second.body, "0001" in second.body, draft.state) == (True, False, "closed")
+
+
+def test_one_reminder_for_whoever_it_waits_on(new_repo, pass_days, alice, bob):
+    repo = new_repo({".github/CODEOWNERS": "docs/ @alice\n"})
+    pull = bob.opens_pull(repo, record(1))
+    idle = bob.opens_pull(repo, record(2, status="Draft"))
+
+    def replies_after(days):
+        pass_days(repo, days)
+        repo.tend()
+        return pull.replies()
+
+    assert replies_after(13) == []
+    assert replies_after(1) == [
+        "@alice Decision 0001 has waited 14 days for an Oracle to rate it: `/rate 0001 all=N`. "
+        "If it is no longer wanted, type `/acis state 0001 rejected REASON`. "
+        "This is the only reminder."
+    ]
+    assert replies_after(30) == []
+    row = f"/pull/{pull.number}) | Consult | alice: rate it |"
+    assert row in repo.file(DASHBOARD, "acis/ledger")
+
+    before = repo.file(DASHBOARD, "acis/ledger")
+    alice.comments(pull, "/rate 0001 all=7")
+    pull.next_reply()
+    assert repo.file(DASHBOARD, "acis/ledger") == before
+    [reminder] = replies_after(14)
+    assert reminder.startswith("@bob Decision 0001 has waited 14 days for a Strategist to revise")
+    assert idle.replies() == []
