@@ -54,7 +54,7 @@ def due(snapshot: Snapshot) -> Plan:
         return Plan()
     # The branch has no date in its name, so a run that is repeated after a crash opens no second.
     proposal = _proposal(snapshot, f"acis/improvement-{len(made) + 1}", found)
-    [path] = proposal.files or ()
+    [path] = proposal.files or {}
     covers = tuple(key for gap in found for key in gap.covers)
     draft = Draft(proposal.branch, path, snapshot.now, covers)
     return Plan(proposal, snapshot.ledger.save(PATH, Drafts((*made, draft))))

@@ -36,7 +36,7 @@ def waits(snapshot: Snapshot, standings: Iterable[Standing]) -> list[Wait]:
     for standing in standings:
         if standing.state in WAITING:
             task, role = _next_task(snapshot, standing)
-            last = (moves(standing) or [None])[-1]
+            last = next(reversed(moves(standing)), None)
             who = named_holders(snapshot, standing, role)
             reason = last.reason if last and task == "unblock" else ""
             since = in_utc(last.timestamp) if last else None
@@ -53,8 +53,8 @@ def remind(snapshot: Snapshot) -> Plan:
     reminders = []
     for wait in waits(snapshot, (each for each in every if each.entry.pull or each.entry.thread)):
         standing = wait.standing
-        events = (*standing.history, *standing.ratings)
-        quiet = snapshot.now - max([standing.entry.since, *(it.timestamp for it in events)])
+        touched = [standing.entry.since, *(step.timestamp for step in standing.history)]
+        quiet = snapshot.now - max(touched + [rating.timestamp for rating in standing.ratings])
         if quiet >= timedelta(days=days):
             flag = f" --as {wait.role.lower()}" * (len(required_roles(snapshot)) > 1)
             text = say(

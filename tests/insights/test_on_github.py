@@ -79,6 +79,7 @@ def test_the_workflow_leads_to_an_archival_and_a_review(new_repo, completes, pas
     owner.merges(publication)
     assert f"T4CT1CS/decisions/_archive/{now:%Y-%m}/0001-decision.md" in repo.files()
     assert '"Archived" : 1' in repo.file(f"T4CT1CS/{DASHBOARD}")
+    assert [repo.git("diff", f"main...{it.branch}") for it in repo.pulls()] == []
     owner.closes(issue)
     ledger = repo.head("acis/ledger")
     run_workflow(repo)

@@ -89,6 +89,11 @@ def visit(page, checkout, address):
     page.goto(f"{(checkout.path / 'acis-dashboard/index.html').as_uri()}#{address}")
 
 
+def unspaced(text):
+    """Mermaid drops the spaces at which it breaks a line."""
+    return "".join(text.split())
+
+
 def serious_findings(page):
     page.evaluate((MODULES / "axe-core/axe.min.js").read_text())
     found = page.evaluate("axe.run({resultTypes: ['violations']})")["violations"]
@@ -185,11 +190,12 @@ def test_mermaid_draws_every_chart_with_the_title_as_text(page, shop):
         page.evaluate(draw, [f"chart{number}", chart])
         assert page.locator("svg").count() == 1
     page.evaluate(draw, ["lineage", charts[2]])
-    expect(page.locator(".node").last).to_contain_text(shop.json("show", "3")["title"][:50])
+    title = shop.json("show", "3")["title"]
+    assert unspaced(title[:50]) in unspaced(page.locator(".node").last.text_content())
     for start in range(0, len(HOSTILE), 30):
         label = HOSTILE[start : start + 60].strip()
         page.evaluate(draw, [f"at{start}", f"flowchart LR\n n0[{mermaid_label(label)}]"])
-        expect(page.locator(".node")).to_have_text([label])
+        assert unspaced(page.locator(".node").text_content()) == unspaced(label)
 
 
 @pytest.mark.parametrize("path", ["decision-quality.md", "insights/2030-03.md"])

@@ -5,6 +5,7 @@ import random
 import re
 from collections import Counter, defaultdict
 from datetime import datetime, timedelta
+from itertools import pairwise
 from statistics import fmean
 
 from tests.goals.files import evals, goal, resolution
@@ -24,7 +25,7 @@ def story(team, checkout, facts):
 
     def plan(number, start):
         def propose():
-            link = f"\nSee [the first]({link_to_first(checkout)}).\n" * (number > 1)
+            link = f"\nSee [the first]({link_to_first(checkout)}).\n" if number > 1 else ""
             checkout.write(record(number, body=SOUND + link, folder=f"{HOME}/active"))
             team.types("rate", number, f"all={9 + number % 2}")
             note("scores", 90 + 10 * (number % 2))
@@ -107,7 +108,7 @@ def test_a_year(team, checkout):
     history = json.loads(checkout.read("docs/reviews/goals/no-eval.json"))["progress"]["history"]
     checks = [datetime.fromisoformat(it["timestamp"]) for it in history if it["phase"] == "VERIFY"]
     assert len(checks) >= 4
-    assert all(b - a >= timedelta(days=30) for a, b in zip(checks, checks[1:], strict=False))
+    assert all(b - a >= timedelta(days=30) for a, b in pairwise(checks))
     assert history[-1]["timestamp"][:10] == min(
         str(it)[:10] for it in runs if str(it) > "2030-07-21"
     )
