@@ -29,6 +29,10 @@ class Text:
     def __repr__(self) -> str:
         return f"Text({self.plain!r})"
 
+    def __reduce__(self) -> tuple[Callable[[str, str], "Text"], tuple[str, str]]:
+        """It crosses to another process rendered."""
+        return _rendered, (str(self), self.plain)
+
     @property
     def plain(self) -> str:
         return self.render(False)
@@ -100,6 +104,10 @@ def table(rows: Iterable[Sequence[object]], *header: str) -> Text:
         return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
 
     return Text(render)
+
+
+def _rendered(as_markdown: str, plain: str) -> Text:
+    return Text(lambda markdown: as_markdown if markdown else plain)
 
 
 def _one_line(value: object) -> str:

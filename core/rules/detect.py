@@ -165,6 +165,11 @@ class _Syntax(Detector):
         self._variables = {name: len(signs) == 3 for signs, name in _VARIABLE.findall(written)}
         parts = [{"pattern": detection.pattern}, detection.rule]
         self.needs = literals.in_rule({"all": parts})
+        self._words = literals.whole_words(detection.pattern)
+
+    def may_fire(self, source: Source) -> bool:
+        words = self._words if self.narrows(source.path) else ()
+        return super().may_fire(source) and all(word.search(source.plain) for word in words)
 
     def narrows(self, path: str) -> bool:
         return bool(self.needs) and (language_of(path) or self._fallback) not in _ANY_CASE

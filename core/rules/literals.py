@@ -29,16 +29,26 @@ def in_rule(rule: Mapping[str, Any]) -> list[AnyOf]:
     """For an ast-grep rule object."""
     needs = in_regex(rule.get("regex", ""))
     if isinstance(pattern := rule.get("pattern"), str):
-        needs += [frozenset([word]) for word in re.findall(r"[\w$]+", pattern) if "$" not in word]
+        needs += [frozenset([word]) for word in _words(pattern)]
     related = [rule[key] for key in ("has", "inside", "follows", "precedes") if key in rule]
     for part in [*rule.get("all", ()), *related]:
         needs += in_rule(part)
     return needs + _either([in_rule(part) for part in rule.get("any", ())])
 
 
+def whole_words(pattern: str) -> list[re.Pattern[str]]:
+    """Syntax is matched token by token, so `eval` is not in `evalf`."""
+    names = (word for word in _words(pattern) if len(word) > 3)
+    return [re.compile(f"{name}(?![A-Za-z_])(?<![A-Za-z_]{name})") for name in names]
+
+
 def rarest(needs: Sequence[AnyOf]) -> AnyOf:
     """A guess, by length. Of two as long the later wins: `utcnow` in `pandas.utcnow`."""
     return max(reversed(needs), key=lambda literals: min(map(len, literals)))
+
+
+def _words(pattern: str) -> list[str]:
+    return [word for word in re.findall(r"[\w$]+", pattern) if "$" not in word]
 
 
 def _either(branches: Sequence[list[AnyOf]]) -> list[AnyOf]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Sequence
+from typing import Protocol, runtime_checkable
 
 from msgspec import Struct
 
@@ -29,6 +30,13 @@ class Measurement(Struct, frozen=True):
         return None if self.error else len(self.instances)
 
 
+@runtime_checkable
+class Counting(Protocol):
+    """A tree that has a faster way to the same answer, built on the functions here."""
+
+    def counted(self, rules: Sequence[Rule], config: Config) -> list[Measurement]: ...
+
+
 _COUNTS = Cache[Measurement](20_000_000)
 
 
@@ -36,6 +44,8 @@ def measure(
     rules: Sequence[Rule], tree: Tree, config: Config, paths: Collection[str] | None = None
 ) -> list[Measurement]:
     """One Measurement for each rule, in order. With `paths`, of those files alone."""
+    if rules and paths is None and isinstance(tree, Counting):
+        return tree.counted(rules, config)
     # Most jobs find the default branch where the last one left it.
     commit = getattr(tree, "commit", None) if paths is None else None
     keys = [commit and (commit, config.exclude, repr(rule)) for rule in rules]
@@ -47,6 +57,11 @@ def measure(
         if key and not answer:
             _COUNTS.put(key, found, [*found.instances, *found.ignored])
     return results
+
+
+def candidates(rules: Sequence[Rule], tree: Tree, config: Config) -> list[str]:
+    """The files that have to be read to measure these rules."""
+    return sorted(_wanted([_Tally(rule, config) for rule in rules], tree, None))
 
 
 def counted_matches(rule: Rule, source: Source, config: Config) -> list[Match]:
@@ -70,6 +85,18 @@ def _measure(
     rules: Sequence[Rule], tree: Tree, config: Config, paths: Collection[str] | None
 ) -> list[Measurement]:
     tallies = [_Tally(rule, config) for rule in rules]
+    wanted = _wanted(tallies, tree, paths)
+    ids = tree.files() if wanted and paths is None else {}
+    for path in sorted(wanted):
+        file = File(tree, path, ids.get(path))
+        for group in wanted[path]:
+            group.add(file)
+    return [tally.measurement() for tally in tallies]
+
+
+def _wanted(
+    tallies: list["_Tally"], tree: Tree, paths: Collection[str] | None
+) -> dict[str, list["_Group"]]:
     alike: dict[object, list[_Tally]] = {}
     for tally in tallies:
         if not tally.error:
@@ -88,11 +115,7 @@ def _measure(
         for path in likely:
             if (path in holding or not group.narrows(path)) and path in group.scope:
                 wanted.setdefault(path, []).append(group)
-    for path in sorted(wanted):
-        file = File(tree, path, ids.get(path))
-        for group in wanted[path]:
-            group.add(file)
-    return [tally.measurement() for tally in tallies]
+    return wanted
 
 
 def _holding(groups: list["_Group"], tree: Tree) -> Collection[str]:

@@ -21,6 +21,7 @@ from core.plan import Job, Plan, Propose, Say
 from core.snapshot import Snapshot, Step
 from core.text import Text, say
 from core.tree import Change, Overlay, Tree
+from tasks.adapters.counting import CountedTree
 from tasks.adapters.git import Repository, WorkingTree, inside, locked
 from tasks.equipment import Equipment
 
@@ -74,7 +75,7 @@ class Checkout:
         return next(filter(None, map(self.git.resolve, [*refs, config.ledger_ref])), None)
 
     def snapshot(self, thread: int | None = None) -> Snapshot:
-        files = WorkingTree(self.git)
+        files = CountedTree(self.git, self.git_dir)
         main, change = self._compared(files, self._base) if self._base else (files, None)
         config, problem = Config(), None
         try:
