@@ -94,7 +94,7 @@ def suite_rerequested(event: payloads.CheckSuiteEvent) -> Iterator[Job]:
 def suite_completed(event: payloads.CheckSuiteEvent) -> Iterator[Job]:
     """A fix waits as a draft for the repository's CI."""
     prefix, _, goal = (event.check_suite.head_branch or "").partition("/")
-    if prefix == "acis" and goal:
+    if prefix == "acis" and goal not in ("", "ledger", "publish"):
         yield Job("advance", goal)
 
 

@@ -94,9 +94,10 @@ def test_a_decision_from_push_to_merge(repo, meanwhile, owner, alice, bob, stran
     assert "InProgress" in stored(repo, "states")
     assert "90.5" in repo.file(".index/decisions.json", "acis/ledger")
 
+    repo.tend()
     ledger = repo.head("acis/ledger")
     repo.tend()
-    assert repo.git("diff", "--name-only", ledger, "acis/ledger") in ("", ".index/ledger.json")
+    assert repo.head("acis/ledger") == ledger
 
 
 @pytest.mark.parametrize("ground", ["one process", "redis"], indirect=True)

@@ -67,6 +67,8 @@ def tend(as_json: bool, now: datetime | None) -> None:
 
     def work(host: "Checkout") -> None:
         host.settle(due)
+        if host.written:  # what it moved or drafted is now in the tree, to be indexed in turn
+            host.settle(due)
         _finish_jobs(host)
         paths = sorted(set(host.written))
         host.settle(lambda _: Plan(Say(say("engine.tended", paths=paths), {"written": paths})))
