@@ -7,13 +7,14 @@ from core.errors import Invalid
 from core.goals.goal import Remediation
 from core.goals.remediation.rewriting.rewrite import Rewriter
 from core.rules.rule import Detection, Origin, Rule
+from core.tree import Overlay
 
 
 def rewritten(code, pattern, rewrite, *imports, path="app/views.py", engine="ast-grep", files=()):
     rule = Rule("G1", Detection(pattern, engine), Origin("goal.json", ""))
     remediation = Remediation(rewrite=rewrite, imports_required=imports)
     content = code.encode() if isinstance(code, str) else code
-    return Rewriter(rule, remediation, Config(), files).file(path, content)
+    return Rewriter(rule, remediation, Config(), Overlay(dict(files))).file(path, content)
 
 
 def text(*arguments, **options):
@@ -149,7 +150,7 @@ def test_an_import_left_unused_is_dropped(before, after):
     ],
 )
 def test_each_script_imports_in_its_own_way(path, before, after):
-    wanted, files = "import { dice } from './lib/dice';", ["src/lib/dice.ts"]
+    wanted, files = "import { dice } from './lib/dice';", {"src/lib/dice.ts": b""}
     result = text(
         before + "Math.random();\n", "Math.random()", "dice()", wanted, path=path, files=files
     )
@@ -215,3 +216,18 @@ def test_a_regex_for_a_call_leaves_comments_and_strings():
 def test_a_variable_that_nothing_captures_is_refused():
     with pytest.raises(Invalid):
         rewritten("old(1)\n", "old($X)", "new($Y)")
+
+
+def test_an_import_that_would_be_circular_goes_into_the_function():
+    code = 'def f():\n    """Doc."""\n    return old()\n'
+    files = {"app/clock.py": b"import app.util\n", "app/util.py": b"from . import views\n"}
+    arguments = "old()", "now()", "from app.clock import now"
+    files["app/views.py"] = code.encode()
+    late = 'def f():\n    """Doc."""\n    from app.clock import now\n\n    return now()\n'
+    assert text(code, *arguments, files=files) == late
+    assert rewritten("x = old()\n", *arguments, files=files).obstacle == "cycle"
+
+
+def test_an_import_that_another_file_borrows_stays():
+    files = {"other.py": b"from app.views import (\n    a,\n    old,\n)\n"}
+    assert text("from m import old\nold()\n", "old()", "new()", files=files).startswith("from m")

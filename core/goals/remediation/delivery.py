@@ -126,13 +126,13 @@ def suggest(turn: Turn) -> None:
     )
     known = {"".join(one.text.split()) for one in old.instances}
     added = Counter(one for one in new.instances if "".join(one.text.split()) not in known)
-    reached = ("", 0)
+    rewriter, reached = Rewriter(rule, remediation, there.config, change.head), ("", 0)
     for one in sorted(added, key=lambda one: (one.path, one.line, -one.end_line)):
         if (one.path, one.line) <= reached or len(turn.effects) >= MAX_SUGGESTIONS:
             continue
         reached, content = (one.path, one.end_line), change.head.read(one.path) or b""
-        rewriter = Rewriter(rule, remediation, there.config, (), range(one.line, one.end_line + 1))
-        before, after = Source("", content), Source("", rewriter.file(one.path, content).content)
+        result = rewriter.file(one.path, content, range(one.line, one.end_line + 1))
+        before, after = Source("", content), Source("", result.content)
         grown = len(after.lines) - len(before.lines)
         lines = "\n".join(after.lines[one.line - 1 : one.end_line + grown])
         if after.text != before.text and "\ufffd" not in lines:

@@ -120,7 +120,7 @@ def _judged(
 def _rewrite(turn: Turn) -> tuple[Edits, str]:
     assert turn.rule
     tree, edits, left, wrapped = turn.bench.tree(turn.run.head), {}, {}, []
-    rewriter = Rewriter(turn.rule, turn.goal.remediation, turn.snapshot.config, tree.files())
+    rewriter = Rewriter(turn.rule, turn.goal.remediation, turn.snapshot.config, tree)
     reason, expires = say("remediation.wrapper").plain, turn.snapshot.now.date() + WRAPPER_HOLDS
     for path in sorted({one.path for one in turn.found(turn.run.head).instances}):
         if problem := off_limits(turn, path):

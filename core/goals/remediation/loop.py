@@ -128,7 +128,8 @@ def _due(
 
 
 def _measure(turn: Turn) -> None:
-    delivery.suggest(turn)
+    if not turn.options.discovery_only:
+        delivery.suggest(turn)
     _baseline(turn, turn.bench.main, turn.bench.main)
     run = turn.run
     if errors := [one.error for one in run.readings if one.error]:

@@ -4,10 +4,12 @@ import posixpath
 import re
 import sys
 from collections.abc import Collection
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
+from core.goals.remediation.rewriting.modules import Modules
 from core.goals.remediation.rewriting.names import Imported, imported, is_used, module_of
-from core.goals.remediation.rewriting.syntax import COMMENTS, SCRIPT, Edit, edited, root, span
+from core.goals.remediation.rewriting.syntax import COMMENTS, SCRIPT, Edit, edited, find, root, span
 from core.rules.source import Source
 
 if TYPE_CHECKING:
@@ -60,12 +62,31 @@ def with_import(source: Source, statement: str) -> Source:
     return edited(source, [Edit(at, at, "\n" * bool(header) + statement + "\n" + below)])
 
 
-def without_unused(before: Source, source: Source) -> Source:
+def with_late_import(source: Source, statement: str) -> Source | None:
+    """At the top of each function that needs it. None if other code needs it too."""
+    wanted, edits = imported(Source(source.path, statement + "\n")), set()
+    for node in find(source, ["identifier"], regex=f"^({'|'.join(one.name for one in wanted)})$"):
+        around = node.ancestors()
+        bodies = [body for body, up in pairwise(around) if up.kind() == "function_definition"]
+        if not bodies or bodies[-1].kind() != "block":
+            return None
+        code = [one for one in bodies[-1].named_children() if one.kind() not in COMMENTS]
+        first = code[1] if code[1:] and _is_docstring(code[0]) else code[0]
+        start = source.plain.rfind("\n", 0, span(first)[0]) + 1
+        if not (indent := source.plain[start : span(first)[0]]).isspace():
+            return None
+        edits.add(Edit(start, start, f"{indent}{statement}\n\n"))
+    return edited(source, edits)
+
+
+def without_unused(before: Source, source: Source, modules: Modules) -> Source:
     """Drops the imports that `before` used and `source` does not, unless a comment is on them."""
     if source.path.endswith("__init__.py"):  # its imports are the package's names
         return source
     for name in sorted({one.name for one in imported(before)}):
-        if not is_used(source, name) and is_used(before, name):
+        if is_used(source, name) or not is_used(before, name):
+            continue
+        if not (source.language == "python" and modules.lends(source.path, name)):
             imports = imported(source)
             edits = [_removal(source.plain, one, imports) for one in imports if one.name == name]
             source = edited(source, filter(None, edits))
@@ -131,9 +152,7 @@ def _opening(source: Source, present: list[Imported]) -> tuple[list["SgNode"], l
     imports: list[SgNode] = []
     known = {span(one.statement) for one in present}
     for node in root(source).named_children():
-        inner = [child.kind() for child in node.named_children()]
-        docstring = node.kind() == "expression_statement" and inner[0].endswith("string")
-        if re.search(_HEADER, node.kind()) or (docstring and not imports):
+        if re.search(_HEADER, node.kind()) or (_is_docstring(node) and not imports):
             header.append(node)
         elif re.search(_IMPORT, node.kind()) or span(node) in known:
             imports.append(node)
@@ -144,6 +163,11 @@ def _opening(source: Source, present: list[Imported]) -> tuple[list["SgNode"], l
         ):  # any other comment describes the code under it
             header.append(node)
     return header, imports
+
+
+def _is_docstring(node: "SgNode") -> bool:
+    """Or a directive, such as `"use strict"`."""
+    return node.kind() == "expression_statement" and node.children()[0].kind().endswith("string")
 
 
 def _among(source: Source, imports: list["SgNode"], new: str) -> Edit:

@@ -13,7 +13,13 @@ from core.config import Config
 from core.errors import Invalid
 from core.goals.goal import Remediation
 from core.goals.remediation.rewriting import template
-from core.goals.remediation.rewriting.imports import spelt_for, with_import, without_unused
+from core.goals.remediation.rewriting.imports import (
+    spelt_for,
+    with_import,
+    with_late_import,
+    without_unused,
+)
+from core.goals.remediation.rewriting.modules import Modules
 from core.goals.remediation.rewriting.names import Imported, defined, imported, module_of, scope_of
 from core.goals.remediation.rewriting.syntax import COMMENTS, faults, find, nodes_at, span
 from core.rules.detect import Span, detector
@@ -21,11 +27,11 @@ from core.rules.measure import measure
 from core.rules.rule import Rule
 from core.rules.source import Source
 from core.text import say
-from core.tree import Overlay
+from core.tree import Overlay, Tree
 
 MAX_NESTING = 50
 _STRINGS = ("string_content", "string_fragment", "interpreted_string_literal", "string_literal")
-Obstacle = Literal["clash", "prose", "comment", "value", "syntax", "matches"]
+Obstacle = Literal["clash", "prose", "comment", "value", "syntax", "matches", "cycle"]
 
 
 class Rewritten(Struct, frozen=True):
@@ -34,29 +40,24 @@ class Rewritten(Struct, frozen=True):
     obstacle: Obstacle | None = None  # why other instances were left
 
 
-class Rewriter(Struct, frozen=True):
-    rule: Rule
-    remediation: Remediation
-    config: Config
-    files: Collection[str]
-    lines: range | None = None  # only the instances that start on these, and no imports
-
-    def __post_init__(self) -> None:
-        detection = self.rule.detection
-        if detection.engine == "ast-grep":
-            known = re.findall(template.VARIABLE, f"{detection.pattern} {detection.rule}")
+class Rewriter:
+    def __init__(self, rule: Rule, remediation: Remediation, config: Config, tree: Tree) -> None:
+        self.rule, self.config, self.tree = rule, config, tree
+        self.text = (remediation.rewrite or "").replace("\r\n", "\n")
+        self.imports, self.modules = remediation.imports_required, Modules(tree)
+        if rule.detection.engine == "ast-grep":
+            known = re.findall(template.VARIABLE, f"{rule.detection.pattern} {rule.detection.rule}")
             for signs, name in re.findall(template.VARIABLE, self.text):
                 if name not in (one for _, one in known):
                     raise Invalid(say("remediation.unknown_variable", variable=signs + name))
 
-    @property
-    def text(self) -> str:
-        return (self.remediation.rewrite or "").replace("\r\n", "\n")
+    def file(self, path: str, content: bytes, only: range | None = None) -> Rewritten:
+        """With `only`, just the instances that start on those lines, and no imports.
 
-    def file(self, path: str, content: bytes) -> Rewritten:
-        """Each pass takes the outermost instances, and so uncovers those inside them."""
+        Each pass takes the outermost instances, and so uncovers those inside them.
+        """
         source = before = Source(path, content)
-        statements = [spelt_for(source, s, self.files) for s in self.remediation.imports_required]
+        statements = [spelt_for(source, line, self.tree.files()) for line in self.imports]
         wanted = [one for line in statements for one in imported(Source(path, line + "\n"))]
         found, obstacles = self._instances(source), list[Obstacle]()
         wrapped = self._wrapped(source, found, wanted)
@@ -67,6 +68,8 @@ class Rewriter(Struct, frozen=True):
         for _ in range(MAX_NESTING):
             spared = self._wrapped(source, found, wanted) if wrapped else ()
             todo = {place: found[place] for place in found if place not in spared}
+            if only:
+                todo = {place: todo[place] for place in todo if source.line_at(place[0]) in only}
             if not (fills := self._fills(source, todo, wanted, obstacles)):
                 break
             result = template.applied(source, fills)
@@ -74,10 +77,19 @@ class Rewriter(Struct, frozen=True):
                 obstacles.append("matches")
                 break
             source, found = result, left
-        if source is not before and not self.lines:
+        if source is not before and not only:
             for statement in statements:
-                source = with_import(source, statement)
-            source = without_unused(before, source)
+                names = imported(Source(path, statement + "\n"))
+                new = [
+                    one for one in names if one.name not in {had.name for had in imported(before)}
+                ]
+                loops = any(self.modules.would_loop(path, one) for one in new)
+                if not (
+                    importing := (with_late_import if loops else with_import)(source, statement)
+                ):
+                    return Rewritten(content, lines, "cycle")
+                source = importing
+            source = without_unused(before, source, self.modules)
             if (broken := faults(source)) and broken > faults(before):
                 return Rewritten(content, lines, "syntax")
         written = source.text.encode("utf-8", "surrogateescape")
@@ -106,14 +118,14 @@ class Rewriter(Struct, frozen=True):
     ) -> list[template.Filled]:
         by_syntax = self.rule.detection.engine == "ast-grep"
         fill = template.with_variables if by_syntax else template.with_groups
-        is_code = bool(source.language) and r"\(" in self.rule.detection.pattern and not by_syntax
+        a_call = self.imports or re.search(r"\\\(|\[\(\]", self.rule.detection.pattern)
+        is_code = source.language and a_call and not by_syntax
         strings = _covered(map(span, find(source, _STRINGS) if is_code else []))
         nodes, taken = nodes_at(source, found), _covered(_taken(source, wanted))
         fills: list[template.Filled] = []
         for place in sorted(found, key=lambda place: (place[0], -place[1])):
             start, node = place[0], nodes.get(place)
-            unwanted = self.lines and source.line_at(start) not in self.lines
-            if unwanted or (fills and start < fills[-1].edit.end):
+            if fills and start < fills[-1].edit.end:
                 continue
             filled = (
                 template.removal(source, node, found)
