@@ -5,7 +5,10 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 
-from core.decisions.reading import next_free_id, read_records
+from msgspec.structs import replace
+
+from core.decisions.authoring.new import folders_in_use, next_place
+from core.decisions.reading import read_records
 from core.discovery.investigation import Investigation, key
 from core.discovery.manifest import (
     MANIFESTS,
@@ -20,6 +23,7 @@ from core.goals.store import GOALS, read_goals
 from core.panel import cost
 from core.plan import Propose, Say
 from core.text import Text, say
+from core.tree import Overlay
 
 RECORDS = "docs/architecture/decisions"
 Files = Iterator[tuple[str, bytes]]
@@ -129,17 +133,16 @@ def _goals(done: Investigation) -> Files:
 def _records(done: Investigation) -> Files:
     """Drafts join the repository's own records, numbered and named as those are."""
     snapshot = done.snapshot
-    records = read_records(snapshot.main, snapshot.config)
-    folders = [folder for folder, _ in Counter(each.folder for each in records).most_common(1)]
-    folder = [*folders, *snapshot.config.decisions.folders, RECORDS][0].strip("/")
-    taken: list[str] = []
-    for decision in done.decisions:
-        if decision.level == "macro" and decision.type != "inherited":
-            taken.append(id := next_free_id(records, folder, None if records else "ADR-001", taken))
-            name = f"{id}-{slug(decision.name)}" if records else id
-            page = say("discovery.record", id=id, decision=decision, done=done)
-            if (path := f"{folder}/{name}.md".lstrip("/")) not in snapshot.main.files():
-                yield path, _page(page)
+    folders = folders_in_use(snapshot, read_records(snapshot.main, snapshot.config))
+    macro = (it for it in done.decisions if it.level == "macro" and it.type != "inherited")
+    for number, decision in enumerate(macro, 1):
+        id, stem = f"ADR-{number:03}", f"{RECORDS}/ADR-{number:03}"
+        if folders:
+            id, stem = next_place(snapshot, slug(decision.name), folders[0])
+        page = _page(say("discovery.record", id=id, decision=decision, done=done))
+        if (path := f"{stem}.md") not in snapshot.main.files():
+            yield path, page
+            snapshot = replace(snapshot, main=Overlay({path: page}, snapshot.main))
 
 
 def _summary(done: Investigation, paths: list[str]) -> Text:

@@ -157,6 +157,14 @@ def test_a_second_run_overwrites_nothing(shop):
     assert shop.git("diff", "--name-only") == ""
 
 
+def test_drafts_are_numbered_in_turn(shop, model):
+    model.on("Decisions", {"decisions": [SOURCE, ALPHABET | {"level": "macro"}]})
+    assert shop.json("discovery", TOPIC, "--output=adr")["written"] == [
+        "docs/adr/0002-source-of-randomness.md",
+        "docs/adr/0003-alphabet.md",
+    ]
+
+
 def test_a_repository_with_no_records_gets_the_usual_folder(checkout, model):
     checkout.commit({"app.py": "print(1)\n"})
     written = checkout.json("discovery", TOPIC, "--output=adr", env=model.env)["written"]
