@@ -40,6 +40,12 @@ class Host(Facts, Protocol):
         it raises Unavailable, and if a rule forbids the push, a Refusal.
         """
 
+    def delete_branch(self, branch: str, expected: str) -> None:
+        """Deletes the bot's own branch, and fails as `move_branch` does."""
+
+    def move_tag(self, tag: str, commit: str) -> None:
+        """Points the bot's own tag at `commit`. If a rule forbids that, it raises a Refusal."""
+
     def queue(self, jobs: Iterable[Job]) -> None:
         """Has these run after this one."""
 

@@ -2,6 +2,7 @@
 
 from collections import deque
 
+import tasks.batches
 import tasks.discovery
 import tasks.goals
 import tasks.remediation  # noqa: F401  (they declare their jobs)

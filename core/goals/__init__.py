@@ -1,6 +1,6 @@
 """Goals: what a reviewer said once, counted everywhere and kept from coming back."""
 
-from core.goals import check, commands, extraction, progress, remediation, report, schema
+from core.goals import batches, check, commands, extraction, progress, remediation, report, schema
 from core.snapshot import Part
 
 __all__ = ["PARTS", "commands", "schema"]
@@ -8,4 +8,4 @@ __all__ = ["PARTS", "commands", "schema"]
 PART = Part(
     half="goals", check=check.check, report=report.report, index=progress.index, due=progress.due
 )
-PARTS = (extraction.PART, remediation.PART, PART)
+PARTS = (extraction.PART, remediation.PART, batches.PART, PART)

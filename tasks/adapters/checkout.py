@@ -102,7 +102,8 @@ class Checkout:
             plan = step(snapshot)
             files = plan.writes
             if self.shared_ledger(snapshot.config):
-                self._unshared, files = self._unshared | files, {}
+                self._unshared.update(files)  # in place: the workers of a batch share it
+                files = {}
             for proposal in plan.all(Propose):
                 files |= proposal.files or {}
             self._write(files)
@@ -120,6 +121,12 @@ class Checkout:
         except GitCommandError as error:
             raise Unavailable(f"{branch} could not be moved: {error.stderr.strip()}") from None
         return commit
+
+    def delete_branch(self, branch: str, expected: str) -> None:
+        self.move_branch(branch, "0" * len(expected), expected)
+
+    def move_tag(self, tag: str, commit: str) -> None:
+        self.git.run("update-ref", f"refs/tags/{tag}", commit)
 
     def queue(self, jobs: Iterable[Job]) -> None:
         self.jobs.extend(job for job in jobs if job not in self.jobs)

@@ -118,6 +118,14 @@ class GitHubHost(Remote):
     def move_branch(self, branch: str, commit: str, expected: str | None) -> str:
         return proposing.move_branch(self, self.main, branch, commit, expected)
 
+    def delete_branch(self, branch: str, expected: str) -> None:
+        ref = f"refs/heads/{branch}"
+        self.git.push(ref, "", f"--force-with-lease={ref}:{expected}")
+        self.forget()
+
+    def move_tag(self, tag: str, commit: str) -> None:
+        self.git.push(f"refs/tags/{tag}", f"+{commit}")
+
     def queue(self, jobs: Iterable[Job], *, later: bool = False) -> None:
         self.runner.submit((replace(job, repository=self.name) for job in jobs), later=later)
 

@@ -1,0 +1,80 @@
+"""A batch that is asked for in a comment."""
+
+import pytest
+
+from bot.playground.people import ci_reports
+from tests.batches.project import BATCH, BRANCH, OUTCOME, REPORT, SHARED, STATE, eight, goal, states
+
+TWO = {"a.py": "one(1)\n", "b.py": "two(2)\n"} | goal("WO1-A", "one", "uno")
+TWO |= goal("WO1-B", "two", "dos")
+CI = {".github/workflows/test.yml": "on: pull_request\n"}
+
+
+def ask(repo, person, flags=""):
+    issue = person.opens_issue(repo)
+    person.comments(issue, f"/acis remediate-parallel --wo WO1 {flags}")
+    return issue
+
+
+@pytest.mark.parametrize("ground", ["one process", "redis"], indirect=True)
+def test_eight_goals_become_one_pull_request(new_repo, alice):
+    repo = new_repo(eight())
+    issue = ask(repo, alice, "--swarm")
+    assert issue.next_reply().startswith(f"Working on {BATCH}.")
+    answer = issue.next_reply()
+    [pull] = repo.pulls()
+    assert "fixes 7 of the 8 goals" in answer
+    assert "Its work is on `acis/WO1-G8`." in answer
+    assert (pull.branch, pull.draft, pull.assignees) == (BRANCH, False, ["alice"])
+    assert pull.file("shared.py") == SHARED
+    assert "> Use abs, not six." in pull.body
+    assert pull.check("acis/goals").conclusion == "success"
+    assert states(repo.ledger(f"{REPORT}.json")) == OUTCOME
+    assert sorted(repo.branches()) == ["acis/WO1-G8", BRANCH, "acis/ledger", "main"]
+    assert "[WO1-G1-S01]" in repo.git("log", "--format=%s", f"acis/history/{BATCH}")
+
+    alice.merges(pull)
+    assert repo.ledger("docs/reviews/goals/WO1-G6.json")["progress"]["status"] == "achieved"
+
+
+def test_it_is_a_draft_until_ci_passes(new_repo, alice):
+    repo = new_repo(TWO | CI)
+    assert "It stays a draft until CI passes." in ask(repo, alice).replies()[-1]
+    [pull] = repo.pulls()
+    ci_reports(pull, "failure")
+    assert pull.draft
+    ci_reports(pull, "success")
+    assert not pull.draft
+    assert repo.ledger(STATE)["phase"] == "done"
+
+
+def test_a_closed_pull_request_stays_closed(new_repo, alice):
+    repo = new_repo(TWO | CI)
+    ask(repo, alice).replies()
+    alice.closes(repo.pulls()[0])
+    repo.tend()
+    assert (repo.pulls(), repo.ledger(STATE)["phase"]) == ([], "done")
+
+
+def test_a_persons_commit_on_a_goals_branch_is_left_alone(new_repo, alice):
+    repo = new_repo(TWO)
+    single = alice.opens_issue(repo)
+    alice.comments(single, "/acis remediate WO1-B")
+    single.replies()
+    head = alice.pushes(repo.pulls()[0], {"b.py": "mine(2)\n"})
+    assert "of its own" in ask(repo, alice).replies()[-1]
+    assert repo.head("acis/WO1-B") == head
+    assert repo.pulls(BRANCH)[0].changed_files == ["a.py"]
+
+
+def test_it_works_where_commits_must_be_signed(new_repo, alice):
+    repo = new_repo(TWO)
+    repo.protect("*", "required_signatures")
+    assert "fixes 2 of the 2 goals" in ask(repo, alice, "--skip-squash").replies()[-1]
+    assert repo.pulls()[0].changed_files == ["a.py", "b.py"]
+
+
+def test_a_dry_run_only_answers(new_repo, alice):
+    repo = new_repo(TWO)
+    assert "| 1 | WO1-B | 1 |" in ask(repo, alice, "--dry-run").next_reply()
+    assert sorted(repo.branches()) == ["acis/ledger", "main"]
