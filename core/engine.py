@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from core import decisions, discovery, goals, insights, knowledge
+from core import binding, decisions, discovery, goals, insights, knowledge
 from core.checks import HALVES, could_not_check, final_checks
 from core.commands import Command, Request
 from core.conversation import run_requests
@@ -24,6 +24,7 @@ PARTS: tuple[Part, ...] = (
     *decisions.PARTS,
     *goals.PARTS,
     *discovery.PARTS,
+    *binding.PARTS,
     *knowledge.PARTS,
     *insights.PARTS,
 )

@@ -102,3 +102,80 @@ Requests put email on a queue, and a worker sends it.
 
 Checkout no longer depends on the mail server. A receipt may arrive a minute late.
 """
+
+ORDERS = {
+    "shop/orders.py": """\
+from datetime import datetime
+
+
+def place(order):
+    order.placed_at = datetime.now()
+
+
+def ship(order):
+    order.shipped_at = datetime.now()
+"""
+}
+
+UTC_DECISION = {
+    "docs/adr/0002-keep-all-times-in-utc.md": """\
+---
+status: Proposed
+date: 2026-10-26
+rules:
+  - engine: ast-grep
+    language: python
+    pattern: datetime.now()
+    rewrite: datetime.now(UTC)
+    imports_required: [from datetime import UTC]
+---
+
+# 2. Keep all times in UTC
+
+## Context
+
+When the clocks went back, 14 orders were shipped before they were placed.
+
+## Decision
+
+Every time that we store or compare is in UTC.
+
+## Consequences
+
+Times have to be converted for display.
+"""
+}
+
+OPENING_HOURS = {
+    "shop/hours.py": """\
+from datetime import datetime
+
+
+def is_open():
+    return 9 <= datetime.now().hour < 17
+"""
+}
+
+LOCAL_TIME_DECISION = {
+    "docs/adr/0003-let-postgres-stamp-orders.md": """\
+---
+status: Proposed
+date: 2026-12-07
+supersedes: 0002
+---
+
+# 3. Let Postgres stamp orders
+
+## Context
+
+Opening hours need local time, and only stored times have to be in UTC.
+
+## Decision
+
+Postgres stamps each order in UTC. Other code may use local time.
+
+## Consequences
+
+No time that we store comes from a server's own clock.
+"""
+}

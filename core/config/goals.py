@@ -18,3 +18,10 @@ class Goals(Section, frozen=True):
     spot_check: Annotated[
         int, Meta(description="The percentage of achieved goals verified each day.", ge=0, le=100)
     ] = 10
+    draft_after: Annotated[
+        int,
+        Meta(
+            description="How often a goal comes up before it is drafted as a decision; 0 is never.",
+            ge=0,
+        ),
+    ] = 3

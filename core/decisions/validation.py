@@ -7,6 +7,7 @@ from functools import cache
 from core.decisions.reading import Records, changed_records, next_free_id, read_records, resolve
 from core.decisions.reading.ids import key_of
 from core.decisions.record import Record, Relation
+from core.decisions.rules import broken_rules
 from core.plan import Finding, Level
 from core.snapshot import Snapshot
 from core.text import say
@@ -69,6 +70,7 @@ def _findings(records: Records, judged: Sequence[Record], tree: Tree) -> Iterato
             line = record.problem_line
             yield Finding("unreadable-record", "failure", record.path, line, record.problem)
         yield from record.doubts
+        yield from broken_rules(record, tree)
         if twin := records.twin(record):
             free = free_id(record.folder, key_of(record.id).prefix)
             yield _finding("duplicate-id", "failure", record, 1, other=twin.path, free=free)

@@ -11,7 +11,7 @@ from core.plan import Check, Finding, Level, Plan, Verdict, failed
 from core.rules.gate import Difference, differences
 from core.rules.measure import measure, rule_problem
 from core.rules.resolutions import RESOLUTIONS, read_resolutions
-from core.rules.rule import Rule, rules_in_force
+from core.rules.rule import Rule, rules_for_change, rules_in_force
 from core.rules.scope import Scope
 from core.rules.waivers import Waiver, standing_waiver
 from core.snapshot import Snapshot
@@ -23,7 +23,7 @@ SHOWN = 30
 
 
 def check(snapshot: Snapshot) -> Plan:
-    rules = rules_in_force(snapshot)
+    rules = rules_for_change(snapshot)
     if snapshot.change:
         return Plan(_judge(snapshot, snapshot.change, rules))
     findings = list(_everything(snapshot, rules))
@@ -59,6 +59,8 @@ def _judge(snapshot: Snapshot, change: Change, in_force: list[Rule]) -> Check:
     rules = [_following_rename(rule, proposed.get(rule.id), change) for rule in in_force]
     ids = [rule.id for rule in rules]
     rules += [rule for rule in _raised_here(snapshot) if rule.id not in ids]
+    blocking = [rule.detection for rule in rules if rule.blocks]
+    rules = [rule for rule in rules if rule.blocks or rule.detection not in blocking]
     findings, shown = [*problems, *broken], []
     notes = [finding.message for finding in findings]
     added = 0

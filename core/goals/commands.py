@@ -17,7 +17,7 @@ from core.goals.store import (
     save_goal,
 )
 from core.plan import Plan, Propose, Say
-from core.rules.rule import named, rules_in_force
+from core.rules.rule import named, rules_for_change
 from core.rules.waivers import Waiver, objection, save_waiver
 from core.snapshot import Snapshot
 from core.text import joined, say
@@ -50,7 +50,7 @@ def enforce(snapshot: Snapshot, request: Request, name: str) -> Plan:
 @command("waive", GOAL, REASON, half="goals", attested=True)
 def waive(snapshot: Snapshot, request: Request, name: str, reason: Sequence[str]) -> Plan:
     """Let this one pull request add instances of a goal or a decision's rule. Give the reason."""
-    rules = {rule.id: rule for rule in rules_in_force(snapshot)}
+    rules = {rule.id: rule for rule in rules_for_change(snapshot)}
     ids = named(name, rules)
     if len(ids) > 1:
         raise Invalid(say("goals.ambiguous", word=name, ids=ids))

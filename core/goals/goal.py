@@ -139,6 +139,7 @@ class Metadata(Struct, frozen=True, omit_defaults=True):
     tags: tuple[str, ...] = ()
     taken_up_by: str | None = None  # the writer who first asked to fix or enforce it
     enforced: bool = False  # the ledger has seen its file on the default branch
+    drafted: bool = False  # as a decision, which happens once
 
 
 class Goal(Struct, frozen=True, kw_only=True):
@@ -181,6 +182,10 @@ class Goal(Struct, frozen=True, kw_only=True):
         """What its metrics last gave on the default branch."""
         verified = self.progress.verified
         return verified.readings if verified and self.has_metrics else ()
+
+    @property
+    def times_reopened(self) -> int:
+        return sum(entry.action.startswith("Reopened") for entry in self.progress.history)
 
     @property
     def target_count(self) -> int | None:

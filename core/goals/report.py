@@ -62,18 +62,19 @@ def _filter(name: str, words: Sequence[object]) -> click.Option:
     return click.Option([f"--{name}"], type=choices, multiple=True, metavar=name.upper(), help=help)
 
 
-@command(
-    "status",
-    GOALS_ARGUMENT,
+FILTERS = (
     _filter("status", get_args(Status)),
     _filter("lens", get_args(Lens)),
     _filter("severity", get_args(Severity)),
     _filter("tier", (1, 2, 3)),
     click.Option(["--tag"], multiple=True, metavar="TAG", help="Only goals with this tag."),
-    half="goals",
 )
-def status(snapshot: Snapshot, request: Request, names: Sequence[str], **only: Any) -> Plan:
-    """Show each goal's baseline, count, target and status; for one goal, its history too."""
+
+
+def goal_status(
+    snapshot: Snapshot, names: Sequence[str], only: Mapping[str, Sequence[str]]
+) -> tuple[Text, list[dict[str, Any]], list[Goal]]:
+    """A table of the goals that pass the filters, its rows, and the goals as just measured."""
     goals = read_goals(snapshot)
     chosen, broken = select_goals(snapshot, names, dismissed="dismissed" in only["status"])
     measured = [pair for pair in as_measured(snapshot, chosen) if _passes(pair[0], only)]
@@ -107,7 +108,7 @@ def status(snapshot: Snapshot, request: Request, names: Sequence[str], **only: A
         one=measured[0][0] if names and len(measured) == 1 else None,
     )
     unreadable = [{"id": _stem(path), "error": problem.plain} for path, problem in broken.items()]
-    return Plan(Say(text, [*rows, *unreadable]))
+    return text, [*rows, *unreadable], [goal for goal, _ in measured]
 
 
 @command("measure", GOALS_ARGUMENT, half="goals")

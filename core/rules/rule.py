@@ -6,6 +6,7 @@ from typing import Any, ClassVar, Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
+from core.facts import Access
 from core.rules.metric import Metric
 from core.rules.resolutions import Resolution, resolutions_for
 from core.snapshot import Snapshot
@@ -55,6 +56,9 @@ class Rule(Struct, frozen=True):
     ignorable: bool = True  # by an `acis-ignore` comment
     resolutions: tuple[Resolution, ...] = ()  # those that have not expired
     fix: str = ""  # what to write instead
+    rewrite: str | None = None  # of a decision's rule, for its goal
+    imports: tuple[str, ...] = ()
+    lifted_by: str = ""  # whose command ended its decision, until the default branch says so too
 
 
 class Instance(Struct, frozen=True):
@@ -76,7 +80,21 @@ def rule_source(source: RuleSource) -> RuleSource:
 
 def rules_in_force(snapshot: Snapshot) -> list[Rule]:
     """Every rule that blocks or advises on all pull requests."""
-    return [resolved(snapshot, rule) for source in _SOURCES for rule in source(snapshot)]
+    return [rule for rule in _rules(snapshot) if not rule.lifted_by]
+
+
+def rules_for_change(snapshot: Snapshot) -> list[Rule]:
+    """Those, and any that one of its authors has just lifted, unless an admin did."""
+    authors = {login.lower() for login in snapshot.pull.authors} if snapshot.pull else set()
+    return [
+        rule
+        for rule in _rules(snapshot)
+        if not rule.lifted_by
+        or (
+            rule.lifted_by.lower() in authors
+            and snapshot.facts.access(rule.lifted_by) < Access.ADMIN
+        )
+    ]
 
 
 def named(word: str, ids: Collection[str]) -> list[str]:
@@ -89,3 +107,7 @@ def named(word: str, ids: Collection[str]) -> list[str]:
 def resolved(snapshot: Snapshot, rule: Rule) -> Rule:
     """The rule with the known resolutions that apply to it today."""
     return replace(rule, resolutions=resolutions_for(snapshot, rule.id))
+
+
+def _rules(snapshot: Snapshot) -> list[Rule]:
+    return [resolved(snapshot, rule) for source in _SOURCES for rule in source(snapshot)]

@@ -8,12 +8,13 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
+from core import engine
 from core.goals.goal import Goal
 from core.goals.metrics import VERIFICATION, metrics_of, reading_of
 from core.goals.progress import digest, needs_verifying, with_readings
 from core.goals.report import Asked, measured
 from core.goals.store import read_goals, save_goal, select_goals
-from core.plan import Notify, Plan
+from core.plan import Job, Notify, Plan, Propose
 from core.rules.metric import Reading, from_check, from_command, script
 from core.snapshot import Snapshot
 from core.text import say
@@ -97,3 +98,9 @@ def _record(goal_id: str, files: str, readings: list[Reading], snapshot: Snapsho
     if not goal or goal.status == "dismissed":
         return Plan()
     return Plan(save_goal(snapshot, with_readings(snapshot, goal, files, readings)))
+
+
+@job("index")
+def index(host: Host, _: str) -> None:
+    """In a checkout, what follows from a goal's progress. On GitHub it is one of the syncs."""
+    host.settle(lambda snapshot: engine.index(snapshot).without(Propose, Job))

@@ -1,0 +1,12 @@
+"""Where the two halves meet: decisions bind the code, and what recurs becomes a decision."""
+
+from core.binding import audit, backlog, check, drafts, following, status
+from core.snapshot import Part
+
+__all__ = ["PARTS", "audit", "status"]
+
+PARTS = (
+    Part(half="goals", check=check.manifests, index=backlog.index),
+    Part(half="decisions", check=check.records, index=following.index),
+    Part(half="decisions", report=drafts.offer, index=drafts.index),
+)

@@ -1,0 +1,66 @@
+"""What a proposed rule would cost, before it binds. The gate judges those that do."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from core.binding.force import in_force, ruled_records, standing_for, with_rules
+from core.decisions.dossier import BINDING
+from core.decisions.reading import changed_records
+from core.decisions.rules import ENDED, written_in
+from core.decisions.states import UNDECIDED
+from core.discovery.manifest import MANIFESTS, read_shelf
+from core.plan import Check, Finding, Level, Plan, Verdict, failed
+from core.rules.measure import measure
+from core.rules.rule import Rule
+from core.snapshot import Snapshot
+from core.text import Text, joined, say
+
+Note = tuple[Level, str, Text]
+
+
+def manifests(snapshot: Snapshot) -> Plan:
+    change = snapshot.change
+    if not change or not any(path.startswith(MANIFESTS) for path in change.paths):
+        return Plan()
+    known, rules = read_shelf(snapshot.main).rules(), read_shelf(change.head).rules()
+    new = [rule for rule in rules if rule.origin.path in change.paths and rule not in known]
+    return _check("acis/goals", _previews(snapshot, new, approval=False))
+
+
+def records(snapshot: Snapshot) -> Plan:
+    change, rules, notes = snapshot.change, list[Rule](), list[Note]()
+    for ruled in () if change else ruled_records(snapshot.main, snapshot.config):
+        rules += ruled.rules if standing_for(snapshot, ruled.record).phase in UNDECIDED else []
+    for old, new in changed_records(change, snapshot.config) if change else ():
+        if change and new and written_in(new) and new.state not in ENDED:
+            same = old and old.state in BINDING and written_in(old) == written_in(new)
+            catches_up = old and old.digest == new.digest and in_force(snapshot, old)[0]
+            rules += [] if same or catches_up else with_rules(change.head, new).rules
+        # A status that catches up with the ledger merges unapproved, so the ledger must be right.
+        ends = old and new and written_in(old) and new.state not in (*BINDING, old.state)
+        if old and ends and in_force(snapshot, old)[0] and not standing_for(snapshot, old).binds:
+            notes += [] if snapshot.facts.local else [_unfounded(old.path, old.id)]
+    return _check("acis/decisions", [*notes, *_previews(snapshot, rules, approval=True)])
+
+
+def _unfounded(path: str, id: str) -> Note:
+    return "failure", path, say("binding.unfounded", id=id)
+
+
+def _previews(snapshot: Snapshot, rules: Sequence[Rule], approval: bool) -> Iterator[Note]:
+    tree = snapshot.change.head if snapshot.change else snapshot.main
+    for rule, found in zip(rules, measure(rules, tree, snapshot.config), strict=True):
+        places = [f"{one.path}:{one.line}" for one in dict.fromkeys(found.instances)]
+        if not found.error:
+            values = {"found": found, "places": places, "approval": approval}
+            yield "notice", rule.origin.path, say("binding.will_bind", **values)
+        elif not approval:  # A record's fails its validation.
+            yield "failure", rule.origin.path, found.error
+
+
+def _check(name: str, notes: Iterable[Note]) -> Plan:
+    if not (notes := list(notes)):
+        return Plan()
+    findings = [Finding("rules", level, path, 1, text.plain) for level, path, text in notes]
+    verdict: Verdict = "failure" if failed(findings) else "skipped"
+    summary = joined(text for _, _, text in notes[:30])
+    return Plan(Check(name, verdict, say("binding.title"), summary, findings))

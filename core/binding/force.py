@@ -1,0 +1,186 @@
+"""Which records' rules are in force.
+
+Any writer can edit the ledger. So where a record's file says that it is approved, the ledger's word
+alone does not end it: a merged record, or a command that is still there to read, must bear it out.
+"""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from core.commands import COMMANDS, Request
+from core.config import Config
+from core.decisions.approval import answers_to
+from core.decisions.dossier import BINDING, Standing, Transition, load, new_entry, registry
+from core.decisions.reading import read_record, read_records, resolve
+from core.decisions.reading.document import Document
+from core.decisions.reading.parsing import MAX_RECORD_BYTES
+from core.decisions.reading.places import EXTENSIONS, split_at_root
+from core.decisions.reading.records import MAX_CACHED
+from core.decisions.reading.words import field_named
+from core.decisions.record import Record, State
+from core.decisions.rules import rule_name, rules_in, written_in
+from core.decisions.standing import survey
+from core.decisions.states import state_in
+from core.errors import Invalid, Refusal
+from core.facts import Access, Thread
+from core.ledger import Ledger
+from core.requests import requests_in
+from core.rules.rule import Rule, rule_source
+from core.snapshot import Snapshot
+from core.text import say
+from core.tree import TooLarge, Tree
+
+_MENTIONS_RULES: dict[str, bool] = {}  # by content ID
+_RULED: dict[object, list["Ruled"]] = {}  # by commit
+
+
+class Ruled(Struct, frozen=True):
+    """A record that has rules, whatever its state."""
+
+    record: Record
+    rules: list[Rule]
+    broken: bool
+
+
+@rule_source
+def decision_rules(snapshot: Snapshot) -> Iterator[Rule]:
+    mode = snapshot.config.decisions.mode
+    for ruled in ruled_records(snapshot.main, snapshot.config) if mode != "off" else ():
+        binds, lifted_by = in_force(snapshot, ruled.record)
+        for rule in ruled.rules if binds or lifted_by else ():
+            yield replace(rule, blocks=mode == "on", lifted_by=lifted_by)
+
+
+def ruled_records(tree: Tree, config: Config) -> list[Ruled]:
+    """Every job asks, so a commit is looked at once, and only files that say `rules` are parsed."""
+    commit = getattr(tree, "commit", None)
+    key = commit, repr((config.decisions, config.exclude))
+    if commit and (known := _RULED.get(key)) is not None:
+        return known
+    found, names = [], set()
+    for path in sorted(_candidates(tree, config)):
+        if (record := read_record(tree, path, config)) and written_in(record):
+            name = rule_name(record)
+            if name in names:  # Folders number separately.
+                name = "-".join([*re.findall(r"\w+", record.folder), name])[-100:].lstrip("-")
+            names.add(name)
+            found.append(with_rules(tree, record, name))
+    if len(_RULED) > 64:
+        _RULED.clear()
+    _RULED[key] = found
+    return found
+
+
+def with_rules(tree: Tree, record: Record, name: str = "") -> Ruled:
+    value = _value(record.path, tree.read(record.path, MAX_RECORD_BYTES) or b"")
+    rules, problems = rules_in(record, name, say("binding.said", record=record, value=value).plain)
+    return Ruled(record, rules, bool(problems))
+
+
+def in_force(snapshot: Snapshot, record: Record) -> tuple[bool, str]:
+    """Whether its rules bind. If a command that is yet to be published lifted them, whose."""
+    if snapshot.change and snapshot.ledger.tree is snapshot.change.head:
+        snapshot = replace(snapshot, ledger=Ledger(snapshot.main))  # It is part of the change.
+    try:
+        standing = standing_for(snapshot, record)
+    except Invalid:
+        return record.state in BINDING, ""
+    if standing.binds or record.state not in BINDING or snapshot.facts.local:
+        return standing.binds, ""
+    if _superseded(snapshot, standing):
+        return False, ""
+    aside = (State.ARCHIVED, State.STUCK)
+    moves = [step for step in standing.history if step.from_state != step.to_state]
+    last = next((step for step in reversed(moves) if step.to_state not in aside), None)
+    lifted_by = _who_asked(snapshot, standing, last) if last else ""
+    return not lifted_by, lifted_by
+
+
+def standing_for(snapshot: Snapshot, record: Record) -> Standing:
+    """The other records are read only if the index has yet to catch up with this one."""
+    rows = registry(snapshot).decisions
+    if not rows:
+        return Standing(record=record, entry=new_entry(record, snapshot.now))
+    for row in rows:
+        same = row.digest == record.digest and (row.path, row.seen) == (record.path, record.state)
+        if same and not (row.pull or row.gone):
+            return load(snapshot, row, record)
+    return survey(snapshot).standing(snapshot, record)
+
+
+def _candidates(tree: Tree, config: Config) -> Iterator[str]:
+    if len(_MENTIONS_RULES) > MAX_CACHED:
+        _MENTIONS_RULES.clear()
+    for path, content_id in tree.files().items():
+        mentions = _MENTIONS_RULES.get(content_id)
+        if mentions is False or not path.lower().endswith(EXTENSIONS):
+            continue
+        if not split_at_root(path.rpartition("/")[0], config.decisions.folders):
+            continue
+        try:
+            content = b"rules:" if mentions else tree.read(path, MAX_RECORD_BYTES) or b""
+        except TooLarge:
+            continue
+        plain = content.replace(b"\0", b"").lower()  # UTF-16 too
+        _MENTIONS_RULES[content_id] = mentions = bool(re.search(rb"rules[\"' \t]*+[:=\]]", plain))
+        if mentions:
+            yield path
+
+
+@lru_cache(256)
+def _value(path: str, content: bytes) -> str:
+    """What was decided: the first paragraph under its Decision heading."""
+    document = Document(path, content)
+    for section in document.sections:
+        if field_named(section.title) == "decision":
+            return document.text[section.body : section.end].strip().partition("\n\n")[0][:2000]
+    return ""
+
+
+def _superseded(snapshot: Snapshot, old: Standing) -> bool:
+    """A draft merges with no approval, so it proves nothing."""
+    new = read_record(snapshot.main, old.successor, snapshot.config) if old.successor else None
+    if not new or new.state in (None, State.DRAFT, State.REJECTED):
+        return False
+    records = read_records(snapshot.main, snapshot.config)
+    targets = (resolve(records, new, it) for it in new.relations if it.kind == "supersedes")
+    return any(target and target.path == old.record.path for target in targets)
+
+
+def _who_asked(snapshot: Snapshot, standing: Standing, step: Transition) -> str:
+    """The ledger only says which comment or label to read."""
+    for thread in _threads_of(snapshot, step.cause):
+        for request in requests_in(thread):
+            if request.cause == step.cause and _asks(snapshot, standing, step, thread, request):
+                return request.actor
+    return ""
+
+
+def _threads_of(snapshot: Snapshot, cause: str) -> Iterator[Thread]:
+    if snapshot.thread:
+        yield snapshot.thread
+    if re.fullmatch(r"(comment|label)-[\w.=-]{1,100}", cause):
+        paths = "\n".join(snapshot.ledger.tree.containing([f'"{cause}"']))
+        numbers = re.findall(r"(?m)^\.index/threads/(\d{1,9})\.json$", paths)[:3]
+        yield from filter(None, (snapshot.facts.thread(int(number)) for number in numbers))
+
+
+def _asks(
+    snapshot: Snapshot, standing: Standing, step: Transition, thread: Thread, request: Request
+) -> bool:
+    edited = request.comment and request.comment.edited
+    if edited or request.command not in ("state", "supersede", "undo"):
+        return False
+    try:
+        given = COMMANDS[request.command].parse(request.words)
+        name, to = given.get("old") or given.get("name"), step.to_state
+        if request.command == "state":
+            name, to, _ = state_in(replace(snapshot, thread=thread), given["words"])
+    except Refusal:
+        return False
+    meant = answers_to(standing, name) if name else thread.number in standing.entry.merged
+    return meant and to == step.to_state and snapshot.facts.access(request.actor) >= Access.WRITE

@@ -1,0 +1,1 @@
+from tests.harness.models import model  # noqa: F401
