@@ -231,3 +231,29 @@ def test_an_import_that_would_be_circular_goes_into_the_function():
 def test_an_import_that_another_file_borrows_stays():
     files = {"other.py": b"from app.views import (\n    a,\n    old,\n)\n"}
     assert text("from m import old\nold()\n", "old()", "new()", files=files).startswith("from m")
+
+
+@pytest.mark.parametrize(
+    ("pattern", "rewrite", "before", "after"),
+    [
+        ("var $A = $B", "let $A = $B", "var a = 1, b;\nvar c = 2;", "var a = 1, b;\nlet c = 2;"),
+        (
+            "a()",
+            "x()",
+            "const a = require('a'), n = 1;\na()",
+            "const a = require('a'), n = 1;\nx()",
+        ),
+        ("a()", "x()", "import m, { a } from 'm';\na()", "import m from 'm';\nx()"),
+    ],
+)
+def test_no_neighbouring_code_is_lost(pattern, rewrite, before, after):
+    assert rewritten(before, pattern, rewrite, path="a.js").content.decode() == after
+
+
+def test_a_block_is_not_left_empty():
+    code = "if a:\n    old(1)\n    old(2)  # why\n"
+    assert text(code, "old($X)", "") == "if a:\n    pass  # why\n"
+
+
+def test_encodings_are_not_mixed():
+    assert rewritten(b"old('\xe9')\n", "old($X)", "new($X, 'é')").obstacle == "encoding"

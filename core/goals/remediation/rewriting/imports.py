@@ -16,8 +16,10 @@ if TYPE_CHECKING:
     from ast_grep_py import SgNode
 
 _IMPORT = "import|use_declaration|using_directive|preproc_include"
-_HEADER = "hash_bang|shebang|package_|php_tag|inner_attribute|future_import"
-_FILE_COMMENT = r"#!|#.*coding[:=]|///|(?s:.*)(@(flow|ts-nocheck|jsx)|(?i:copyright|spdx))"
+_HEADER = "hash_bang|shebang|package_|php_tag|inner_attribute|future_import|^declare|^namespace_def"
+_FILE_COMMENT = (
+    r"#!|#.*(coding[:=]|frozen_string)|///|(?s:.*)(@(flow|ts-nocheck|jsx)|(?i:copyright|spdx))"
+)
 
 
 def spelt_for(source: Source, wanted: str, files: Collection[str]) -> str:
@@ -25,6 +27,7 @@ def spelt_for(source: Source, wanted: str, files: Collection[str]) -> str:
     wanted = wanted.strip()
     if re.fullmatch(r"[\w./:-]+", wanted):  # only a module's name
         forms = {"python": f"import {wanted}", "go": f'import "{wanted}"'}
+        forms["ruby"] = f"require '{wanted}'"
         forms |= dict.fromkeys(SCRIPT, f"import {re.split('[/:]', wanted)[-1]} from '{wanted}';")
         wanted = forms.get(source.language or "", f"import {wanted};")
     found = re.fullmatch(r"import (.+) from ['\"](.+)['\"];?", wanted)
@@ -152,6 +155,8 @@ def _opening(source: Source, present: list[Imported]) -> tuple[list["SgNode"], l
     imports: list[SgNode] = []
     known = {span(one.statement) for one in present}
     for node in root(source).named_children():
+        if source.plain.startswith(";", span(node)[1]):  # code follows on its line
+            break
         if re.search(_HEADER, node.kind()) or (_is_docstring(node) and not imports):
             header.append(node)
         elif re.search(_IMPORT, node.kind()) or span(node) in known:
@@ -195,6 +200,9 @@ def _order(statement: str) -> tuple[int, bool, list[str]]:
 
 def _removal(text: str, one: Imported, imports: list[Imported]) -> Edit | None:
     whole = sum(span(other.statement) == span(one.statement) for other in imports) == 1
+    declarators = [part.kind() for part in one.statement.children()].count("variable_declarator")
+    if declarators > 1:
+        return None
     node = one.statement if whole else one.item
     start, end = span(node)
     first, last = text.rfind("\n", 0, start) + 1, _line_after(text, node)
@@ -208,6 +216,12 @@ def _removal(text: str, one: Imported, imports: list[Imported]) -> Edit | None:
         return Edit(first, after if opens and text.startswith("\n", last) else last, "")
     if whole or (not one.member and "require(" in one.statement.text()):
         return None
+    if text[first:start].rstrip().endswith("{") and text[end:last].lstrip().startswith("}"):
+        return (
+            Edit(text.rfind(",", first, start), text.index("}", end) + 1, "")
+            if "," in text[first:start]
+            else None
+        )
     if comma := re.match(r"[ \t]*,[ \t]*", text[end:last]):
         return Edit(start, end + comma.end(), "")
     before = text[first:start].rstrip()

@@ -31,7 +31,9 @@ from core.tree import Overlay, Tree
 
 MAX_NESTING = 50
 _STRINGS = ("string_content", "string_fragment", "interpreted_string_literal", "string_literal")
-Obstacle = Literal["clash", "prose", "comment", "value", "syntax", "matches", "cycle"]
+Obstacle = Literal[
+    "clash", "prose", "comment", "value", "syntax", "matches", "cycle", "more", "encoding"
+]
 
 
 class Rewritten(Struct, frozen=True):
@@ -57,6 +59,8 @@ class Rewriter:
         Each pass takes the outermost instances, and so uncovers those inside them.
         """
         source = before = Source(path, content)
+        if not self.text.isascii() and source.plain.count("\ufffd") > source.text.count("\ufffd"):
+            return Rewritten(content, obstacle="encoding")
         statements = [spelt_for(source, line, self.tree.files()) for line in self.imports]
         wanted = [one for line in statements for one in imported(Source(path, line + "\n"))]
         found, obstacles = self._instances(source), list[Obstacle]()
@@ -137,6 +141,10 @@ class Rewriter:
                 obstacles.append("prose")
             elif taken(start):
                 obstacles.append("clash")
+            elif by_syntax and template.has_more(
+                source, place, found[place], self.rule.detection.pattern
+            ):
+                obstacles.append("more")
             elif not filled:
                 obstacles.append("value")
             elif self.text and any(

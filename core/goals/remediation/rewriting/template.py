@@ -60,7 +60,19 @@ def with_variables(source: Source, place: Span, captures: Captures, template: st
         if re.search(r"\n|/\*", tail):
             following = _closing(tail, following, _indent(source, start))
         text += value + following
+    if source.plain[place[1] - 1] == ";" and not text.endswith((";", "}")):
+        text += ";"
     return Filled(Edit(*place, text), (*operands, *_whole(source, text)))
+
+
+def has_more(source: Source, place: Span, captures: Captures, pattern: str) -> bool:
+    """ast-grep lets `var $A = $B` match `var a = 1, b`, and a rewrite would lose the `b`."""
+    if not pattern or re.search(r"\$(_|\$\$(?![A-Z]))", pattern):
+        return False
+    expected, held = set(re.findall(r"\w+", pattern)), [one for one in captures.values() if one]
+    expected |= {word for one in held for word in re.findall(r"\w+", source.plain[slice(*one)])}
+    words = re.compile(r"\w+").finditer(source.plain, *place)
+    return any(word[0] not in expected and not source.in_comment(word.start()) for word in words)
 
 
 def removal(source: Source, node: "SgNode", going: Collection[Span]) -> Filled | None:
@@ -72,8 +84,13 @@ def removal(source: Source, node: "SgNode", going: Collection[Span]) -> Filled |
         statement = parent
     start, end = span(statement)
     if parent and parent.kind() == "block" and source.language == "python":
-        earlier = (span(one) for one in statement.prev_all() if one.kind() != "comment")
-        if span(parent)[1] == end and all(place in going for place in earlier):
+        if source.plain.startswith(";", end):
+            return Filled(Edit(start, end, "pass"))
+        following = statement.next()
+        while following and following.kind() == "comment":
+            following = following.next()
+        others = () if following else parent.named_children()
+        if others and all(one.kind() == "comment" or span(one) in going for one in others):
             return Filled(Edit(start, end, "pass"))
     first, last = source.plain.rfind("\n", 0, start) + 1, source.plain.find("\n", end) + 1
     alone = last and not (source.plain[first:start] + source.plain[end:last]).strip()
