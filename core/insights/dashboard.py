@@ -4,9 +4,9 @@ import posixpath
 import re
 from collections.abc import Iterable, Mapping
 
+from core.decisions.dossier import registry
 from core.decisions.publishing import publishes
 from core.decisions.publishing.layout import has_state_folders, root_of
-from core.decisions.reading import read_records
 from core.insights.overview import Row, overview
 from core.insights.timeline import merged, tracked_goals, unmerged
 from core.plan import Plan, Store
@@ -36,7 +36,7 @@ def after_push(snapshot: Snapshot) -> Plan:
 def beside_the_records(snapshot: Snapshot) -> dict[str, bytes]:
     """Without pull requests and goals, or each comment and push would be one more to publish."""
     wanted = snapshot.config.insights.publish_dashboard
-    folders = {record.folder for record in read_records(snapshot.main, snapshot.config)}
+    folders = {row.folder for row in registry(snapshot).decisions if not (row.pull or row.gone)}
     roots = sorted({root_of(snapshot, folder) for folder in folders})
     roots = [it for it in roots if (has_state_folders(snapshot, it) if wanted is None else wanted)]
     standings = merged(snapshot) if roots else []

@@ -42,6 +42,8 @@ def due(snapshot: Snapshot) -> Plan:
     pause = timedelta(days=settings.days_between_drafts)
     if any(snapshot.now < draft.timestamp + pause for draft in made):
         return Plan()
+    if made and not snapshot.facts.local and _state(snapshot, made[-1]) == "none":
+        made = made[:-1]  # GitHub refused to open it, so its gaps are still to be raised.
     found = gaps(snapshot, {key for draft in made for key in draft.covers})[:MAX_GAPS]
     ripe = (not gap.small_since or gap.small_since + SMALL_WAITS <= snapshot.now for gap in found)
     if len(found) < SEVERAL and not any(ripe):
@@ -62,8 +64,12 @@ def due(snapshot: Snapshot) -> Plan:
 
 def _open(snapshot: Snapshot, made: Sequence[Draft], filed: Sequence[Standing]) -> int:
     recent = made[-10 * snapshot.config.insights.max_open_drafts :]
-    unmerged = sum(snapshot.facts.proposal(draft.branch).state == "open" for draft in recent)
+    unmerged = sum(_state(snapshot, draft) == "open" for draft in recent)
     return unmerged + sum(standing.phase in UNDECIDED for standing in filed)
+
+
+def _state(snapshot: Snapshot, draft: Draft) -> str:
+    return snapshot.facts.proposal(draft.branch).state
 
 
 def _proposal(snapshot: Snapshot, branch: str, found: Sequence[Gap]) -> Propose:

@@ -24,6 +24,7 @@ from core.snapshot import Snapshot
 from core.text import say
 from core.tree import TooLarge
 
+USUAL_FOLDER = "acis-dashboard"
 _TEMPLATES = Path(__file__).parents[1] / "templates/site"
 _OURS = b'<meta name="generator" content="ACIS">'
 _IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".webp")  # An SVG can hold a script.
@@ -34,7 +35,7 @@ _IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".webp")  # An SVG can hold a script
     LocalOption(
         ["--output", "--out", "-o", "folder"],
         type=click.Path(file_okay=False, path_type=Path),
-        default="acis-dashboard",
+        default=USUAL_FOLDER,
         show_default=True,
         help="The folder to write it to.",
     ),
@@ -46,7 +47,8 @@ def dashboard(snapshot: Snapshot, request: Request, folder: Path, title: str) ->
     index = folder / "index.html"
     if index.exists() and _OURS not in index.read_bytes():
         raise Refusal(say("insights.not_ours", path=index))
-    for name, content in site(snapshot, title).items():
+    ignored = {".gitignore": b"*\n"} if folder == Path(USUAL_FOLDER) else {}
+    for name, content in (site(snapshot, title) | ignored).items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(content)
     return Plan(Say(say("insights.wrote", path=index), {"path": str(index)}))

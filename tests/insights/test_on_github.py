@@ -10,7 +10,9 @@ from pathlib import Path
 import pytest
 import yaml
 
+from bot.playground.github.hub import Fault
 from bot.playground.github.store import isolated_environment
+from tests.goals.files import evals, goal
 from tests.insights.team import CONFIGURED, HOSTILE, SOUND, record
 
 WORKFLOWS = Path(__file__).parents[2] / "core/data/workflows"
@@ -123,6 +125,26 @@ def test_a_draft_is_a_pull_request_and_closed_means_no(new_repo, completes, pass
     repo.tend()
     [second] = repo.pulls(head="acis/improvement-2")
     assert ("0003" in second.body, "0001" in second.body, draft.state) == (True, False, "closed")
+
+
+def test_a_draft_that_github_refused_is_proposed_again(new_repo, completes, pass_days, github):
+    repo = new_repo({".github/acis.toml": '[decisions]\npublish = "off"\n'})
+    completes(repo, record(1, body=SOUND + "- [ ] Orders never fail\n"))
+    github.faults.append(Fault("POST .*/pulls", status=403, times=1))
+    repo.tend()
+    assert repo.pulls() == []
+    pass_days(repo, 7)
+    repo.tend()
+    assert [pull.branch for pull in repo.pulls()] == ["acis/improvement-1"]
+
+
+def test_goals_alone_have_a_review_and_a_dashboard(new_repo, pass_days):
+    repo = new_repo({".github/acis.toml": '[decisions]\nmode = "off"\n'} | goal() | evals(2))
+    pass_days(repo, 31)
+    repo.tend()
+    [issue] = repo.issues()
+    assert "| no-eval | 2 | 2 | 0 |" in issue.body
+    assert "| no-eval | pending | 2 | 2 | 0 |" in repo.file(DASHBOARD, "acis/ledger")
 
 
 def test_one_reminder_for_whoever_it_waits_on(new_repo, pass_days, alice, bob):

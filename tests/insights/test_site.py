@@ -211,6 +211,7 @@ def test_an_empty_repository_has_a_site_and_another_page_is_kept(page, checkout)
         visit(page, checkout, address)
         expect(page.locator("main")).not_to_contain_text(re.compile("NaN|undefined|null|Not found"))
     assert checkout.acis("dashboard").returncode == 0
+    assert checkout.git("status", "--porcelain") == ""
     checkout.write({"docs/index.html": "Ours"})
     assert checkout.acis("dashboard", "--output", "docs").returncode == 1
     assert checkout.read("docs/index.html") == "Ours"
@@ -228,7 +229,7 @@ def test_other_repositories_records(page, checkout):
     listed = checkout.json("list")
     for each in listed:
         page.evaluate("path => { location.hash = `record/${path}` }", each["path"])
-        expect(page.locator("main > h1")).to_have_text(f"{each['id']}: {each['title']}")
+        expect(page.locator("main > h1")).to_contain_text(each["title"])
         links = page.locator("main a[href^='#']").evaluate_all("all => all.map(it => it.hash)")
         assert set(links) <= {f"#record/{it['path']}" for it in listed}
         assert page.evaluate("document.documentElement.scrollWidth") <= 360, each["path"]

@@ -17,7 +17,8 @@ function h(tag, attributes, ...children) {
 
 const spaced = (name) => name.replace(/(?<=[a-z])[A-Z]|_./g, (it) => ` ${it.at(-1).toLowerCase()}`);
 const stateOf = (record) => record.state ?? "Unknown";
-const nameOf = (record) => `${record.id}: ${record.title}`;
+// A record with no number has its file's name as its ID, which only repeats the title.
+const nameOf = (record) => (record.id.length > 20 ? record.title : `${record.id}: ${record.title}`);
 const folderOf = (record) => record.folder || ".";
 const addressOf = (record) => `#record/${record.path.replaceAll("%", "%25")}`;
 const linkTo = (record) => h("a", { href: addressOf(record) }, nameOf(record));
@@ -27,6 +28,8 @@ const muted = (...parts) => h("div", { class: "muted" }, parts);
 const spread = (...parts) => h("div", { class: "spread" }, parts);
 const card = (title, ...parts) => h("section", { class: "card" }, h("h2", {}, title), parts);
 const rows = (items) => h("ul", { class: "rows" }, items.map((item) => h("li", {}, item)));
+const { compare } = new Intl.Collator("en", { numeric: true });
+const byId = (a, b) => compare(a.folder, b.folder) || compare(a.id, b.id);
 const newestFirst = (a, b) => (b.date ?? "").localeCompare(a.date ?? "");
 
 function bars(entries, top, label, toneOf) {
@@ -100,7 +103,7 @@ function overview() {
   const achieved = data.goals.filter((goal) => goal.status === "achieved").length;
   const states = Object.entries(data.states);
   const stateLink = (state) => h("a", { href: `#records?state=${state}` }, spaced(state));
-  const recent = records.toReversed().sort(newestFirst).slice(0, 5);
+  const recent = records.toSorted((a, b) => newestFirst(a, b) || byId(b, a)).slice(0, 5);
   const more = data.waiting.length > 5 && h("p", {}, h("a", { href: "#waiting" }, `All ${data.waiting.length}`));
   const left = [
     card("Waiting", waitingList(data.waiting.slice(0, 5)), more),
@@ -123,7 +126,7 @@ function overview() {
       "div",
       { class: "tiles" },
       tile(records.length, records.length === 1 ? "decision" : "decisions"),
-      tile(data.average ?? "–", `average score of ${data.rated} rated`),
+      tile(data.average ?? "–", data.rated ? `average score of ${data.rated} rated` : "average score"),
       tile(data.waiting.length, "waiting on someone"),
       tile(`${achieved} of ${data.goals.length}`, "goals achieved"),
     ),
@@ -141,7 +144,7 @@ function textOf(record) {
 
 const FILTERS = { state: stateOf, category: (record) => record.category, folder: folderOf };
 const ORDERS = {
-  "By ID": () => 0,
+  "By ID": () => 0, // as `matching` finds them
   "Newest first": newestFirst,
   "Highest score": (a, b) => (b.score ?? -1) - (a.score ?? -1),
   "Lowest score": (a, b) => (a.score ?? 101) - (b.score ?? 101),
@@ -153,7 +156,7 @@ function matching(query) {
   const passes = (record) =>
     Object.entries(FILTERS).every(([name, of]) => !query.get(name) || of(record) === query.get(name)) &&
     words.every((word) => textOf(record).includes(word));
-  const found = records.filter(passes);
+  const found = records.filter(passes).sort(byId);
   const ranked = [...found.filter(inTitle), ...found.filter((record) => !inTitle(record))];
   return Object.hasOwn(ORDERS, query.get("order")) ? ranked.sort(ORDERS[query.get("order")]) : ranked;
 }
