@@ -32,7 +32,7 @@ class Condition(Struct, frozen=True, rename="camel", forbid_unknown_fields=True)
     absent: bool = False
 
     def holds(self, text: bytes) -> bool:
-        regex = _compiled(self.matches)
+        regex = compiled(self.matches)
         if self.at_least == 1:
             return bool(text and regex.search(text)) != self.absent
         enough = islice(regex.finditer(text), self.at_least - 1, None)
@@ -113,7 +113,7 @@ def _own(tree: Tree, path: str) -> Pattern:
         raise Invalid(say("knowledge.no_dimension", path=path, word=pattern.dimension))
     try:
         for condition in detection:
-            _compiled(condition.matches)
+            compiled(condition.matches)
         page = (tree.read(f"{stem}.md", MAX_PATTERN_BYTES) or b"").decode("utf-8-sig")
     except ValueError as error:
         raise Invalid(say("engine.unreadable", path=path, cause=error)) from None
@@ -129,7 +129,7 @@ def _built_in() -> dict[str, Pattern]:
 
 
 @lru_cache(1024)
-def _compiled(source: str) -> Any:
+def compiled(source: str) -> Any:
     import re2
 
     for name, term in built_in()["terms"].items():

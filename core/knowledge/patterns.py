@@ -89,7 +89,7 @@ def knowledge_base(snapshot: Snapshot) -> KnowledgeBase:
 def index(snapshot: Snapshot) -> Plan:
     shelf, ledger = shelf_of(snapshot), snapshot.ledger
     stored = ledger.tree.read(DETECTED), ledger.tree.read(KNOWLEDGE_BASE)
-    if not shelf.files and not any(stored):
+    if not shelf.places and not any(stored):
         return Plan()
     rated = tuple(scores(snapshot).items())
     return Plan(
@@ -109,7 +109,9 @@ def _detect(snapshot: Snapshot) -> Detected:
         stored = snapshot.ledger.load(DETECTED, Detected)
     kept = stored.decisions if stored and stored.library == library.digest else ()
     known, rows = {(row.path, row.content): row for row in kept}, []
-    for path, content in shelf_of(snapshot).files.items():
+    shelf = shelf_of(snapshot)
+    for path in shelf.places:
+        content = shelf.basis[path]
         if row := known.get((path, content)):
             rows.append(row)
         elif (record := read_record(snapshot.main, path, snapshot.config)) and not record.problem:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable
 from threading import Lock
 from typing import Any, TypeVar
 
-from core.decisions.reading.places import place_of
+from core.decisions.reading.places import Place, place_of
 from core.knowledge.library import FOLDER
 from core.rules.scope import excluded
 from core.snapshot import Snapshot
@@ -17,9 +17,9 @@ T = TypeVar("T")
 class Shelf:
     """One for each set of records and patterns, so that a rating repeats none of the work."""
 
-    def __init__(self, files: dict[str, str], basis: object) -> None:
-        self.files = files  # content IDs by path; a few may prove to be templates
-        self.basis = basis
+    def __init__(self, places: dict[str, Place], basis: dict[str, str]) -> None:
+        self.places = places  # a few of these files may prove to be templates
+        self.basis = basis  # the content IDs of the records and the patterns
         self.listing: object = None
         self._known: dict[Hashable, Any] = {}
 
@@ -36,21 +36,21 @@ _LOCK = Lock()
 
 
 def shelf_of(snapshot: Snapshot) -> Shelf:
-    """A commit gives the same listing each time, and then no path is looked at."""
     listing, config = snapshot.main.files(), snapshot.config
     with _LOCK:
         same = [shelf for settings, shelf in _SHELVES if settings == config]
-    if shelf := next((it for it in same if it.listing is listing), None):
+    if shelf := next((it for it in same if it.listing is listing or it.listing == listing), None):
         return shelf
-    files = {
-        path: listing[path]
-        for path in sorted(it for it in listing if place_of(it, config.decisions.folders))
-        if not excluded(path, config.exclude)
+    places = {
+        path: place
+        for path in listing
+        if (place := place_of(path, config.decisions.folders))
+        and not excluded(path, config.exclude)
     }
-    basis = {path: id for path, id in listing.items() if FOLDER in path}
-    shelf = next((it for it in same if (it.files, it.basis) == (files, basis)), None)
+    basis = {path: id for path, id in listing.items() if path in places or FOLDER in path}
+    shelf = next((it for it in same if it.basis == basis), None)
     if not shelf:
-        shelf = Shelf(files, basis)
+        shelf = Shelf(dict(sorted(places.items())), basis)
         with _LOCK:
             _SHELVES[:] = [(config, shelf), *_SHELVES[: MAX_SHELVES - 1]]
     shelf.listing = listing
