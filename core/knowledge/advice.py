@@ -130,7 +130,9 @@ def check(snapshot: Snapshot) -> Plan:
     if not findings:
         return Plan()
     title = say("knowledge.broken_title")
-    return Plan(Check(CHECK, "failure" if failed(findings) else "skipped", title, joined([]), findings))
+    return Plan(
+        Check(CHECK, "failure" if failed(findings) else "skipped", title, joined([]), findings)
+    )
 
 
 def _awaited(snapshot: Snapshot) -> Sequence[Standing]:

@@ -45,10 +45,18 @@ def of_decision(snapshot: Snapshot, standing: Standing, depth: Depth) -> Context
         return context
     tally, (outline, found) = standing.tally(snapshot.config), found_in(snapshot, standing)
     lowest = tally.weakest and f"{tally.weakest} ({shown(tally.dimensions[tally.weakest]):g}/10)"
-    stuck = [f"{it.id}: {it.reason or it.title}" for it in standing.life.actions if it.status == "stuck"]
+    stuck = [
+        f"{it.id}: {it.reason or it.title}" for it in standing.life.actions if it.status == "stuck"
+    ]
     if standing.state == "Stuck" and not stuck:
-        stuck = [it.reason for it in standing.history if it.to_state == "Stuck" != it.from_state][-1:]
-    rules = [it for it in rules_in_force(snapshot) if it.origin.path == record.path] if standing.binds else []
+        stuck = [it.reason for it in standing.history if it.to_state == "Stuck" != it.from_state][
+            -1:
+        ]
+    rules = (
+        [it for it in rules_in_force(snapshot) if it.origin.path == record.path]
+        if standing.binds
+        else []
+    )
     context |= {
         "summary": _shortened(outline.part("decision"), 500),
         "ratings": {
@@ -66,7 +74,11 @@ def of_decision(snapshot: Snapshot, standing: Standing, depth: Depth) -> Context
             }
             for it in tally.opinions
         ],
-        "awaited": [it.role for it in consultations(snapshot, standing) if not it.answered and not standing.decided],
+        "awaited": [
+            it.role
+            for it in consultations(snapshot, standing)
+            if not it.answered and not standing.decided
+        ],
         "blockers": [*(f"{actor}: {text}" for actor, text in tally.blockers), *stuck],
         "rules": _described(snapshot, rules, depth),
         "next": next_steps(snapshot, standing),
@@ -128,7 +140,8 @@ def described(rule: Rule) -> Context:
         "said": _shortened(detection.pattern_description or rule.origin.said, 300),
         "pattern": detection.pattern,
         "engine": detection.engine,
-        "where": [*detection.search_paths, *detection.file_types] or [*filter(None, [detection.language])],
+        "where": [*detection.search_paths, *detection.file_types]
+        or [*filter(None, [detection.language])],
         "except": detection.exclusions,
         "instead": rule.fix,
         "source": rule.origin.path,

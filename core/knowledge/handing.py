@@ -70,8 +70,15 @@ def handoff(
     path, known = f"handoffs/{id}.md", of_decision(snapshot, standing, "full")
     known["blockers"] = [*blockers, *known["blockers"]]
     fields = {
-        **{"id": id, "path": path, "from": giver, "to": taker, "timestamp": request.at},
-        **{"context": context, "next": step, "deliverables": done, "notes": request.text},
+        "id": id,
+        "path": path,
+        "from": giver,
+        "to": taker,
+        "timestamp": request.at,
+        "context": context,
+        "next": step,
+        "deliverables": done,
+        "notes": request.text,
         "action": actions.get((action or "").lower()),
     }
     page = say(
@@ -107,7 +114,9 @@ def bundle(snapshot: Snapshot, request: Request, name: str | None) -> Plan:
     copies = {record.path: f"{folder}/decision{posixpath.splitext(record.path)[1]}"}
     related = [other for _, other in lookup.related(snapshot, record)]
     for other in related:
-        copies[other.path] = f"{folder}/context/{other.path.removeprefix(f'{root}/').replace('/', '-')}"
+        copies[other.path] = (
+            f"{folder}/context/{other.path.removeprefix(f'{root}/').replace('/', '-')}"
+        )
     files: dict[str, bytes | None] = dict.fromkeys(snapshot.ledger.tree.files(f"{folder}/context"))
     for each in (record, *related):
         tree = lookup.tree_of(snapshot, standing) if each is record else snapshot.main
@@ -118,10 +127,15 @@ def bundle(snapshot: Snapshot, request: Request, name: str | None) -> Plan:
         id=id,
         at=request.at,
         known=told(known),
-        contents=[link(f"{it.id}: {it.title[:200]}", link_to(copies[it.path], readme)) for it in (record, *related)],
+        contents=[
+            link(f"{it.id}: {it.title[:200]}", link_to(copies[it.path], readme))
+            for it in (record, *related)
+        ],
     )
     files[readme] = f"{page}\n".encode()
-    text = say("knowledge.bundled", id=record.id, count=len(related), where=_stored_at(snapshot, readme))
+    text = say(
+        "knowledge.bundled", id=record.id, count=len(related), where=_stored_at(snapshot, readme)
+    )
     return Plan(
         *(Store(path, it) for path, it in files.items() if it != snapshot.ledger.tree.read(path)),
         None if earlier else listed(snapshot, _paper(request, standing, "bundle", id, readme)),

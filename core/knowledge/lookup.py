@@ -1,4 +1,4 @@
-"""Finding a few records among many. Parsing a thousand takes half a second, so none of this does."""
+"""Finding a few records among many, without the half second that parsing a thousand takes."""
 
 import re
 from collections import defaultdict
@@ -84,7 +84,7 @@ def candidates(snapshot: Snapshot, names: Iterable[str]) -> Records:
                 paths[name].append(path)
         return paths
 
-    known, paths = shelf.once("names", by_name), set()
+    known, paths = shelf.once("names", by_name), set[str]()
     for name in names:
         parts = [part.rpartition(".")[0] or part for part in name.split("/")[-2:]]
         for word in ("", key_of(name).number, name, *parts):

@@ -35,7 +35,9 @@ def papers(snapshot: Snapshot) -> tuple[Paper, ...]:
 
 def papers_of(snapshot: Snapshot, standing: Standing) -> list[Paper]:
     record, entry = standing.record, standing.entry
-    pulls = (entry.pull,) if entry.pull and not standing.before else (None, entry.pull, *entry.merged)
+    pulls = (
+        (entry.pull,) if entry.pull and not standing.before else (None, entry.pull, *entry.merged)
+    )
     return [
         it
         for it in papers(snapshot)

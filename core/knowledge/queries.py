@@ -43,7 +43,9 @@ def patterns(snapshot: Snapshot, request: Request, name: str | None, level: int)
     broken = list(library_of(snapshot).broken.values())
     if not name and not (snapshot.pull and in_pull(snapshot, None)):
         known = [it for it in knowledge_base(snapshot).patterns if it.level <= level]
-        rows = ([it.id, it.type, it.level, it.frequency, it.average_rating, it.title] for it in known)
+        rows = (
+            [it.id, it.type, it.level, it.frequency, it.average_rating, it.title] for it in known
+        )
         grid = table(rows, "ID", "Kind", "Level", "Records", "Average score", "Title")
         return Plan(Say(joined([grid, *broken]), known, int(bool(broken))))
     standing = lookup.find(snapshot, name)
@@ -57,7 +59,9 @@ def patterns(snapshot: Snapshot, request: Request, name: str | None, level: int)
         "patterns": [{key: getattr(it, key) for key in about} for it in found],
         "recommendations": advice,
     }
-    grid = table(([it.id, it.type, it.level, it.title] for it in found), "ID", "Kind", "Level", "Title")
+    grid = table(
+        ([it.id, it.type, it.level, it.title] for it in found), "ID", "Kind", "Level", "Title"
+    )
     text = say("knowledge.patterns", id=standing.record.id, grid=found and grid, advice=advice)
     return Plan(Say(joined([text, *broken]), data, int(bool(broken))))
 
@@ -84,7 +88,10 @@ def similar(
         if likeness >= FAINT and (min_score is None or (it.score or -1) >= min_score)
     )
     found = list(islice(kept, limit))
-    rows = ([it.id, f"{likeness:.0%}", it.state or "unknown", it.score, it.title] for likeness, it in found)
+    rows = (
+        [it.id, f"{likeness:.0%}", it.state or "unknown", it.score, it.title]
+        for likeness, it in found
+    )
     grid = table(rows, "ID", "Alike", "State", "Score", "Title")
     data = [asdict(it) | {"similarity": likeness} for likeness, it in found]
     return Plan(Say(grid if found else say("knowledge.nothing_similar"), data))
@@ -158,7 +165,7 @@ def _names_a_record(snapshot: Snapshot, name: str) -> bool:
 
 
 def _path(snapshot: Snapshot, name: str) -> str | None:
-    """From the repository's root. One that is absolute, or from a subfolder, is found by its end."""
+    """From the root. One that is absolute, or from a subfolder, is found by its end."""
     path, files = posixpath.normpath(name.replace("\\", "/")), snapshot.main.files()
     if path == "." or path in files or any(file.startswith(f"{path}/") for file in files):
         return "" if path == "." else path
