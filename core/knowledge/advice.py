@@ -157,7 +157,7 @@ def _precedent(
         for likeness, other in near
         if likeness >= RESEMBLES and (other.binds or other.phase is State.REJECTED)
     ]
-    named = {it.path for _, it in lookup.related(snapshot, standing.record)} if alike else set()
+    named = {it.path for _, it in lookup.named_by(snapshot, standing.record)}
     for other in (it for it in alike if it.record.path not in named):
         said = (it for it in other.history[::-1] if it.trigger in ("manual", "force"))
         why = next((it.reason for it in said if it.to_state is State.REJECTED), "")

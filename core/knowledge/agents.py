@@ -1,14 +1,18 @@
 """The enforced rules, kept where coding agents read them before they write."""
 
 import re
+from contextlib import suppress
 
 from core.decisions.approval import CHECK
 from core.decisions.publishing import publishes
-from core.knowledge.context import described, rule_text
+from core.errors import Invalid
+from core.knowledge.context import covers, described, rule_text
 from core.plan import Check, Finding, Plan
-from core.rules.rule import rules_in_force
+from core.rules.detect import detector
+from core.rules.rule import Rule, rules_in_force
+from core.rules.source import Source
 from core.snapshot import Snapshot
-from core.text import joined, say
+from core.text import Text, joined, say
 
 START, END = b"<!-- acis:rules -->", b"<!-- /acis:rules -->"
 
@@ -24,7 +28,7 @@ def agents_file(snapshot: Snapshot) -> dict[str, bytes]:
     if _damaged(before) or not (rules or starts):
         return {}
     newline = b"\r\n" if b"\r\n" in before else b"\n"
-    text = say("knowledge.agents", rules=[rule_text({"id": it.id} | described(it)) for it in rules])
+    text = say("knowledge.agents", rules=_listed(snapshot, rules, path))
     block = newline.join([START, *str(text).encode().split(b"\n"), END])
     if not starts:
         gap = b"" if not before else newline if before.endswith(b"\n") else newline * 2
@@ -40,6 +44,21 @@ def check(snapshot: Snapshot) -> Plan:
     why = say("knowledge.marks", start=START.decode(), end=END.decode())
     finding = Finding("agents-file", "warning", path, 1, why.plain)
     return Plan(Check(CHECK, "skipped", why, joined([]), [finding]))
+
+
+def _listed(snapshot: Snapshot, rules: list[Rule], path: str) -> list[Text]:
+    """The gate may read this file too, so a line that would break a rule only points to its own."""
+    watching = []
+    for rule in (it for it in rules if covers(snapshot, it, [path])):
+        with suppress(Invalid):
+            watching.append(detector(rule.detection))
+    lines = [rule_text({"id": it.id} | described(it)) for it in rules]
+    return [
+        say("knowledge.see", id=rule.id, path=rule.origin.path)
+        if any(it.find(Source(path, f"- {line}")) for it in watching)
+        else line
+        for rule, line in zip(rules, lines, strict=True)
+    ]
 
 
 def _damaged(content: bytes) -> bool:

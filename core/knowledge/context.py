@@ -101,7 +101,7 @@ def of_decision(snapshot: Snapshot, standing: Standing, depth: Depth) -> Context
 def of_path(snapshot: Snapshot, path: str, depth: Depth) -> Context:
     """A decision governs a path if one of its rules covers it, or it names it or its folder."""
     paths = [path, *snapshot.main.files(path)] if path else list(snapshot.main.files())
-    rules = [rule for rule in rules_in_force(snapshot) if _covers(snapshot, rule, paths)]
+    rules = [rule for rule in rules_in_force(snapshot) if covers(snapshot, rule, paths)]
     governing = dict.fromkeys([*(rule.origin.path for rule in rules), *_naming(snapshot, path)])
     records = (read_record(snapshot.main, each, snapshot.config) for each in governing)
     decisions = []
@@ -164,7 +164,7 @@ def _described(snapshot: Snapshot, rules: list[Rule], depth: Depth) -> list[Cont
     return found
 
 
-def _covers(snapshot: Snapshot, rule: Rule, paths: Iterable[str]) -> bool:
+def covers(snapshot: Snapshot, rule: Rule, paths: Iterable[str]) -> bool:
     try:
         return Scope(rule, snapshot.config.exclude).has_any(paths)
     except Invalid:  # The gate reports a scope that cannot be read.

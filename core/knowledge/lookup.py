@@ -93,22 +93,25 @@ def candidates(snapshot: Snapshot, names: Iterable[str]) -> Records:
     return Records(filter(None, found))
 
 
+def named_by(snapshot: Snapshot, record: Record) -> list[tuple[str, Record]]:
+    known = candidates(snapshot, (relation.target for relation in record.relations))
+    return [(it.kind, other) for it in record.relations if (other := resolve(known, record, it))]
+
+
 def related(snapshot: Snapshot, record: Record) -> list[tuple[str, Record]]:
     """The default branch's records that it names or that name it, each with what it is to it."""
 
     def work() -> list[tuple[str, Record]]:
-        known = candidates(snapshot, (relation.target for relation in record.relations))
-        pairs = [(it.kind, resolve(known, record, it)) for it in record.relations]
-        known = candidates(snapshot, [record.id, record.path])
+        pairs, known = named_by(snapshot, record), candidates(snapshot, [record.id, record.path])
         pairs += [
-            (_INVERSE[relation.kind], other)  # type: ignore[misc]
+            (_INVERSE[relation.kind], other)
             for other in _mentioning(snapshot, record)
             for relation in other.relations
             if (meant := resolve(known, other, relation)) and meant.path == record.path
         ]
         found: dict[str, tuple[str, Record]] = {}
         for kind, other in sorted(pairs, key=lambda pair: pair[0] == "related"):
-            if other and other.path != record.path:
+            if other.path != record.path:
                 found.setdefault(other.path, (kind, other))
         return list(found.values())[:MAX_RELATED]
 

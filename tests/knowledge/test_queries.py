@@ -180,9 +180,11 @@ def test_the_rules_are_kept_in_agents_md_only_if_asked(checkout):
 
 
 def test_the_list_of_rules_is_published_by_a_pull_request_that_passes(new_repo, owner):
-    repo = new_repo(goal() | evals(1) | AGENTS)
+    everywhere = goal("no-fixme", engine=None, detection={"pattern": "FIXME"})
+    repo = new_repo(goal() | everywhere | evals(1) | AGENTS)
     [pull] = repo.pulls("acis/publish")
-    assert "`no-eval`" in pull.file("AGENTS.md")
+    assert "`no-eval`: Never" in pull.file("AGENTS.md")
+    assert "`no-fixme`: see" in pull.file("AGENTS.md")
     assert pull.check("acis/goals").conclusion == "success"
     owner.merges(pull)
     assert not repo.pulls("acis/publish")
