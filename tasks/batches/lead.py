@@ -11,7 +11,7 @@ from core.goals.batches.batch import Batch, archive, load_batch, save_batch
 from core.goals.batches.integration import integrated
 from core.goals.batches.report import delivered
 from core.goals.batches.schedule import scheduled
-from core.plan import Plan
+from core.plan import Job, Plan
 from core.snapshot import Snapshot
 from core.text import say
 from tasks.adapters.checkout import Checkout
@@ -28,6 +28,9 @@ def lead(host: Host, name: str) -> None:
     snapshot = host.snapshot()
     batch = load_batch(snapshot, name)
     if not batch or batch.phase == "done" or snapshot.mode("goals") != "on":
+        return
+    if name != batch.id:  # CI named it by its branch, and the lease is on its ID
+        host.queue([Job("batch", batch.id)])
         return
     with ExitStack() as stack:
         if isinstance(host, Checkout):

@@ -34,7 +34,8 @@ def eight(**fields):
     return files | goal("WO1-G8", "load", "fetch", **fields)
 
 
-SHARED = "import os\nimport re\nimport time\n\nA = re.escape(os.sep)\n\n\nB = time.ctime(1)\nC = abs(2)\n"
+SHARED = "import os\nimport re\nimport time\n\n"
+SHARED += "A = re.escape(os.sep)\n\n\nB = time.ctime(1)\nC = abs(2)\n"
 OUTCOME = {f"WO1-G{number}": "merged" for number in range(1, 8)} | {"WO1-G8": "not merged"}
 
 

@@ -65,9 +65,8 @@ def meeting(folder):
     """Succeeds only once a second one has started."""
     folder.mkdir()
     met = f"[ $(ls {folder} | wc -l) -ge 2 ] && exit 0"
-    return (
-        f"echo $TMUX > {folder}/$$$TMUX_PANE; for _ in $(seq 600); do {met}; sleep .1; done; false"
-    )
+    arrive = f"echo $TMUX > {folder}/$$$TMUX_PANE"
+    return f"{arrive}; for _ in $(seq 600); do {met}; sleep .1; done; false"
 
 
 @pytest.mark.parametrize("flags", [(), ("--swarm",)])

@@ -35,7 +35,8 @@ def merge(tmp_path):
     ("base", "ours", "theirs", "kind", "merged"),
     [
         ("a;;b", "A;;b", "a;;B", "none", "A;;B"),
-        ("import a;", "import a;import c;", "import a;import b;", "trivial", "import a;import b;import c;"),
+        ("import a;", "import a;import c;", "import a;import b;", "trivial",
+            "import a;import b;import c;"),
         ("import a;;x;", "import c;;x;", "import b;;x;", "trivial", "import b;import c;;x;"),
         ("x;", "import c;;x;", "import b;;x;", "trivial", "import b;import c;;x;"),
         ("import a;import b;x;", "import b;x;", "import a;x;", "trivial", "x;"),
@@ -81,13 +82,9 @@ def outcomes(report):
 def test_a_partial_conflict_takes_the_clean_commits_and_makes_a_goal_of_the_rest(checkout):
     files = {"a.py": "old(1)\n", "b.py": "old(2)\n"}
     narrow = {"engine": "ast-grep", "language": "python", "pattern": "old(2)"}
-    first = goal("WO1-B", "", "", detection=narrow, remediation={"rewrite": "other(old)"})
-    urgent = {
-        path: json.loads(text) | {"source": {"severity": "high"}} for path, text in first.items()
-    }
-    checkout.commit(
-        files | goal("WO1-A", "old", "new") | {p: json.dumps(g) for p, g in urgent.items()}
-    )
+    rewrite, source = {"rewrite": "other(old)"}, {"severity": "high"}
+    urgent = goal("WO1-B", "", "", detection=narrow, remediation=rewrite, source=source)
+    checkout.commit(files | goal("WO1-A", "old", "new") | urgent)
     report = checkout.json(*RUN, "--step-size", "1")
     assert outcomes(report) == [("WO1-B", "merged", "none"), ("WO1-A", "partly merged", "partial")]
     assert checkout.git("show", f"{BRANCH}:a.py", f"{BRANCH}:b.py") == "new(1)\nother(old)"

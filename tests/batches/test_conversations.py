@@ -30,7 +30,7 @@ def test_eight_goals_become_one_pull_request(new_repo, alice):
     assert "> Use abs, not six." in pull.body
     assert pull.check("acis/goals").conclusion == "success"
     assert states(repo.ledger(f"{REPORT}.json")) == OUTCOME
-    assert sorted(repo.branches()) == ["acis/WO1-G8", BRANCH, "acis/ledger", "main"]
+    assert sorted(repo.branches) == ["acis/WO1-G8", BRANCH, "acis/ledger", "main"]
     assert "[WO1-G1-S01]" in repo.git("log", "--format=%s", f"acis/history/{BATCH}")
 
     alice.merges(pull)
@@ -77,4 +77,4 @@ def test_it_works_where_commits_must_be_signed(new_repo, alice):
 def test_a_dry_run_only_answers(new_repo, alice):
     repo = new_repo(TWO)
     assert "| 1 | WO1-B | 1 |" in ask(repo, alice, "--dry-run").next_reply()
-    assert sorted(repo.branches()) == ["acis/ledger", "main"]
+    assert sorted(repo.branches) == ["acis/ledger", "main"]
