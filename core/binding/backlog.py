@@ -11,7 +11,7 @@ from core.decisions.reading.places import place_of
 from core.discovery.manifest import MANIFESTS, read_shelf
 from core.goals.goal import Goal, Status
 from core.goals.progress import as_measured
-from core.goals.store import read_goals, save_goals
+from core.goals.store import implies_goals, read_goals, save_goals
 from core.plan import Plan
 from core.rules.rule import Rule
 from core.snapshot import Snapshot
@@ -32,17 +32,27 @@ def goals_for(rules: Sequence[Rule], goals: Iterable[Goal]) -> list[Goal]:
     ]
 
 
-def _changed_goals(snapshot: Snapshot) -> Iterator[Goal]:
-    decided = (rule for rule in decision_rules(snapshot) if rule.blocks and not rule.lifted_by)
-    rules = {rule.id: rule for rule in (*read_shelf(snapshot.main).rules(), *decided)}
+@implies_goals
+def _new_goals(snapshot: Snapshot) -> list[Goal]:
     goals = read_goals(snapshot).by_id
     new = [
         _refreshed(Goal(id=id, rule=rule.id), rule)
-        for rule in rules.values()
+        for rule in _rules(snapshot).values()
         if (id := "-".join(re.findall(r"\w+", rule.id))[:110].upper() or "RULE") not in goals
         and not goals_for([rule], goals.values())
     ]
-    yield from (goal for goal, found in as_measured(snapshot, new) if found and found.count)
+    measured = as_measured(snapshot, new) if new else ()
+    return [goal for goal, found in measured if found and found.count]
+
+
+def _rules(snapshot: Snapshot) -> dict[str, Rule]:
+    decided = (rule for rule in decision_rules(snapshot) if rule.blocks and not rule.lifted_by)
+    return {rule.id: rule for rule in (*read_shelf(snapshot.main).rules(), *decided)}
+
+
+def _changed_goals(snapshot: Snapshot) -> Iterator[Goal]:
+    yield from _new_goals(snapshot)
+    rules, goals = _rules(snapshot), read_goals(snapshot).by_id
     lifted, again = say("binding.history_lifted"), say("binding.history_binds")
     for goal in goals.values():
         source, history = goal.source.reviewer, goal.progress.history

@@ -22,9 +22,9 @@ from core.decisions.reading.places import EXTENSIONS, split_at_root
 from core.decisions.reading.records import MAX_CACHED
 from core.decisions.reading.words import field_named
 from core.decisions.record import Record, State
-from core.decisions.rules import rule_name, rules_in, written_in
+from core.decisions.rules import KEYS, rule_name, rules_in, written_in
 from core.decisions.standing import survey
-from core.decisions.states import state_in
+from core.decisions.states import UNDECIDED, state_in
 from core.errors import Invalid, Refusal
 from core.facts import Access, Thread
 from core.ledger import Ledger
@@ -34,7 +34,7 @@ from core.snapshot import Snapshot
 from core.text import say
 from core.tree import TooLarge, Tree
 
-_MENTIONS_RULES: dict[str, bool] = {}  # by content ID
+_WITHOUT_RULES: set[str] = set()  # content IDs
 _RULED: dict[object, list["Ruled"]] = {}  # by commit
 
 
@@ -62,7 +62,7 @@ def ruled_records(tree: Tree, config: Config) -> list[Ruled]:
     if commit and (known := _RULED.get(key)) is not None:
         return known
     found, names = [], set()
-    for path in sorted(_candidates(tree, config)):
+    for path in _candidates(tree, config):
         if (record := read_record(tree, path, config)) and written_in(record):
             name = rule_name(record)
             if name in names:  # Folders number separately.
@@ -105,30 +105,38 @@ def standing_for(snapshot: Snapshot, record: Record) -> Standing:
     rows = registry(snapshot).decisions
     if not rows:
         return Standing(record=record, entry=new_entry(record, snapshot.now))
-    for row in rows:
+    for row in rows:  # Those of pull requests come last.
         same = row.digest == record.digest and (row.path, row.seen) == (record.path, record.state)
-        if same and not (row.pull or row.gone):
+        just_merged = row.status in BINDING and record.state in UNDECIDED
+        if same and not row.gone and (just_merged or not row.pull):
             return load(snapshot, row, record)
     return survey(snapshot).standing(snapshot, record)
 
 
-def _candidates(tree: Tree, config: Config) -> Iterator[str]:
-    if len(_MENTIONS_RULES) > MAX_CACHED:
-        _MENTIONS_RULES.clear()
-    for path, content_id in tree.files().items():
-        mentions = _MENTIONS_RULES.get(content_id)
-        if mentions is False or not path.lower().endswith(EXTENSIONS):
-            continue
-        if not split_at_root(path.rpartition("/")[0], config.decisions.folders):
-            continue
-        try:
-            content = b"rules:" if mentions else tree.read(path, MAX_RECORD_BYTES) or b""
-        except TooLarge:
-            continue
-        plain = content.replace(b"\0", b"").lower()  # UTF-16 too
-        _MENTIONS_RULES[content_id] = mentions = bool(re.search(rb"rules[\"' \t]*+[:=\]]", plain))
-        if mentions:
-            yield path
+def _candidates(tree: Tree, config: Config) -> list[str]:
+    files, folders = tree.files(), config.decisions.folders
+    possible = [
+        path
+        for path, content_id in files.items()
+        if content_id not in _WITHOUT_RULES and path.lower().endswith(EXTENSIONS)
+        if split_at_root(path.rpartition("/")[0], folders)
+    ]
+    # One search of the whole tree costs less than reading a good part of it file by file.
+    many = len(possible) > max(50, len(files) // 5)
+    holding = set(tree.containing(KEYS) if many else possible)
+    found = {path for path in possible if path in holding and _has_the_key(tree, path)}
+    if len(_WITHOUT_RULES) > MAX_CACHED:
+        _WITHOUT_RULES.clear()
+    _WITHOUT_RULES.update(files[path] for path in possible if path not in found)
+    return sorted(found)
+
+
+def _has_the_key(tree: Tree, path: str) -> bool:
+    try:
+        content = tree.read(path, MAX_RECORD_BYTES) or b""
+    except TooLarge:
+        return False
+    return bool(re.search(rb"""(?:rules|Rules|RULES)["' \t]*+[:=\]]""", content))
 
 
 @lru_cache(256)

@@ -16,6 +16,7 @@ from core.rules.rule import Detection, Exceptions, Origin, Rule
 from core.text import Text, say
 from core.tree import Tree
 
+KEYS = ("rules", "Rules", "RULES")
 MAX_RULES = 50
 ENDED = (State.REJECTED, State.SUPERSEDED, State.DEPRECATED)
 
@@ -32,7 +33,7 @@ class Written(Detection, frozen=True, omit_defaults=True, forbid_unknown_fields=
 
 def written_in(record: Record) -> list[object]:
     """Other tools write `rules: true`, which is none of ours."""
-    value = next((it for key, it in record.front_matter.items() if key.lower() == "rules"), None)
+    value = next(filter(None, map(record.front_matter.get, KEYS)), None)
     if not value or value is True:
         return []
     return value if isinstance(value, list) else [value]

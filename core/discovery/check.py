@@ -6,7 +6,6 @@ from core.discovery.manifest import MANIFESTS, read_shelf
 from core.errors import Invalid
 from core.panel import PANEL_PATH, read_panel
 from core.plan import Check, Finding, Level, Plan, Verdict, failed
-from core.rules.measure import measure
 from core.snapshot import Snapshot
 from core.text import Text, joined, say
 from core.tree import Tree
@@ -34,12 +33,6 @@ def _problems(snapshot: Snapshot) -> Iterator[tuple[Level, str, Text]]:
     for path, problem in _unreadable(change.head).items():
         if path in changed:
             yield "failure", path, problem
-    in_force = read_shelf(snapshot.main).rules()
-    rules = read_shelf(change.head).rules()
-    new = [rule for rule in rules if rule.origin.path in changed and rule not in in_force]
-    for rule, found in zip(new, measure(new, change.head, snapshot.config), strict=True):
-        binds = say("discovery.will_bind", rule=rule, count=found.count)
-        yield "failure" if found.error else "notice", rule.origin.path, found.error or binds
 
 
 def _unreadable(tree: Tree) -> dict[str, Text]:

@@ -1,6 +1,6 @@
 """Where goals are kept: definitions on the default branch, progress in the ledger."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from fnmatch import fnmatchcase
 from functools import lru_cache
 from typing import Any
@@ -21,6 +21,8 @@ from core.text import Text, joined, say
 from core.tree import Tree
 
 GOALS = "docs/reviews/goals"
+Implied = Callable[[Snapshot], list[Goal]]
+_IMPLIED: list[Implied] = []
 
 
 class Folder(Struct, frozen=True):
@@ -83,6 +85,12 @@ def read_folder(tree: Tree) -> Folder:
     return folder
 
 
+def implies_goals(source: Implied) -> Implied:
+    """Declares goals that the next index will store, so that a command can name them already."""
+    _IMPLIED.append(source)
+    return source
+
+
 def find_goals(snapshot: Snapshot, words: Sequence[str]) -> list[Goal]:
     """The goals that IDs, paths or globs name."""
     found, broken = select_goals(snapshot, words) if words else ([], {})
@@ -96,6 +104,7 @@ def select_goals(
 ) -> tuple[list[Goal], dict[str, Text]]:
     """The goals and the broken files that the words name; with no words, all of them."""
     goals = read_goals(snapshot)
+    goals.by_id.update({goal.id: goal for source in _IMPLIED for goal in source(snapshot)})
     if not words:
         return list(goals.by_id.values() if dismissed else goals), goals.broken
     found, broken = dict[str, Goal](), dict[str, Text]()

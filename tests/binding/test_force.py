@@ -165,7 +165,6 @@ def test_another_tools_rules_key_is_left_alone(checkout):
 def test_status_shows_all_three_and_a_filter_only_goals(checkout):
     manifest = {"manifest_id": "DISC-1", "status": "resolved", "rules": [{"pattern": "= eval"}]}
     checkout.commit(CODE | record() | {"docs/manifests/DISC-1.json": json.dumps(manifest)})
-    checkout.acis("tend")
     assert [(row["kind"], row["id"], row["status"]) for row in checkout.json("status")] == [
         ("goal", "ADR-0002", "pending"),
         ("goal", "DISC-1", "pending"),
@@ -175,3 +174,9 @@ def test_status_shows_all_three_and_a_filter_only_goals(checkout):
     lines = [line.split() for line in checkout.acis("status").stdout.splitlines()]
     assert ["`0002`", "Approved", "1", "1", "0", "No", "eval"] in lines
     assert {row["kind"] for row in checkout.json("status", "--status", "pending")} == {"goal"}
+
+
+def test_one_rule_among_many_records_is_found(checkout):
+    checkout.write({f"docs/adr/{n:04}-x.md": f"# {n}. House rules\n" for n in range(3, 70)})
+    checkout.write(CODE | record())
+    assert binds(checkout)

@@ -152,3 +152,15 @@ def test_a_goal_that_keeps_being_reopened_is_drafted(checkout, settings, drafted
         checkout.acis("tend")
     assert [it["state"] for it in checkout.json("list")] == ["Draft"] * drafted
     assert checkout.acis("check").returncode == 0
+
+
+def test_its_goal_can_be_named_in_the_same_breath_as_the_merge(new_repo, owner, alice, bob):
+    repo = new_repo(sample.ORDERS)
+    pull = bob.opens_pull(repo, sample.UTC_DECISION)
+    says(alice, pull, "/rate all=9")
+    says(alice, pull, "/approve")
+    with repo.webhooks_reversed():
+        owner.merges(pull)
+        alice.comments(pull, "/acis remediate ADR-0002")
+    assert "2 → 0" in pull.replies()[-1]
+    assert state(repo) == "InProgress"

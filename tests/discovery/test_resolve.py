@@ -142,7 +142,7 @@ def test_from_a_topic_to_a_rule_in_conversation(model, new_repo, alice, bob):
     alice.comments(pull, f"/acis resolve {id} --choose {STORE}=2")
     assert "Its rules bind once it is merged." in pull.next_reply()
     assert len(pull.changed_files) == 5
-    assert "There are 3 now." in pull.check("acis/goals").summary
+    assert "3 places break it now" in pull.check("acis/goals").summary
     assert [pull.check(f"acis/{half}").conclusion for half in ("goals", "decisions")] == [
         "success"
     ] * 2
