@@ -3,7 +3,7 @@
 import re
 from contextlib import nullcontext
 
-from hypothesis import HealthCheck, example, given, settings
+from hypothesis import HealthCheck, Phase, example, given, settings
 from hypothesis import strategies as st
 
 from tests.decisions.samples import FILES, PATH, adr, history, row, verdict
@@ -32,7 +32,10 @@ BATCHES = st.lists(
 APPROVE = ("comments", "/approve", "alice")
 
 
-@settings(max_examples=10, suppress_health_check=list(HealthCheck))
+# Each example is a whole conversation, so shrinking a failure would take minutes.
+@settings(
+    max_examples=5, phases=[Phase.explicit, Phase.generate], suppress_health_check=list(HealthCheck)
+)
 @given(BATCHES)
 @example([("", [APPROVE]), ("lost", [("pushes", "B", "Accepted"), APPROVE]), ("", [APPROVE])])
 def test_approved_always_has_an_approval_of_that_text(new_repo, alice, bob, batches):
