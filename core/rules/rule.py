@@ -80,7 +80,7 @@ def rule_source(source: RuleSource) -> RuleSource:
 
 def rules_in_force(snapshot: Snapshot) -> list[Rule]:
     """Every rule that blocks or advises on all pull requests."""
-    return [rule for rule in _rules(snapshot) if not rule.lifted_by]
+    return [rule for rule in known_rules(snapshot) if not rule.lifted_by]
 
 
 def rules_for_change(snapshot: Snapshot) -> list[Rule]:
@@ -88,7 +88,7 @@ def rules_for_change(snapshot: Snapshot) -> list[Rule]:
     authors = {login.lower() for login in snapshot.pull.authors} if snapshot.pull else set()
     return [
         rule
-        for rule in _rules(snapshot)
+        for rule in known_rules(snapshot)
         if not rule.lifted_by
         or (
             rule.lifted_by.lower() in authors
@@ -109,5 +109,6 @@ def resolved(snapshot: Snapshot, rule: Rule) -> Rule:
     return replace(rule, resolutions=resolutions_for(snapshot, rule.id))
 
 
-def _rules(snapshot: Snapshot) -> list[Rule]:
+def known_rules(snapshot: Snapshot) -> list[Rule]:
+    """Every rule that some pull request may be judged by."""
     return [resolved(snapshot, rule) for source in _SOURCES for rule in source(snapshot)]

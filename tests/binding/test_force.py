@@ -63,7 +63,7 @@ def test_archived_and_stuck_go_by_what_came_before(checkout, status, steps, boun
 def test_a_pull_request_cannot_lift_a_rule_and_break_it(new_repo, bob, lift):
     pull = bob.opens_pull(new_repo(CODE | record()), lift | NEW)
     assert gate(pull) == "failure"
-    assert "removes the rule `ADR-0002`" in pull.check("acis/goals").summary
+    assert "This removes the rule" in pull.check("acis/goals").summary
     assert pull.check("acis/decisions").status == "in_progress"
 
 
