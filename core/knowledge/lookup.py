@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from core.decisions.actions import filed_actions, with_files
 from core.decisions.commands.common import in_pull, subject
-from core.decisions.dossier import Standing, claim_of, load, new_entry, registry
+from core.decisions.dossier import Standing, load, new_entry, registry
 from core.decisions.reading import Records, find_record, read_record, read_records, resolve
 from core.decisions.reading.ids import key_of
 from core.decisions.reading.parsing import MAX_RECORD_BYTES
@@ -61,7 +61,11 @@ def standing(snapshot: Snapshot, record: Record) -> Standing:
     rows = [
         row
         for row in registry(snapshot).decisions
-        if row.digest == record.digest or (not row.pull and claim_of(row) == claim_of(record))
+        if row.digest == record.digest
+        or (
+            not row.pull
+            and (row.path == record.path or (row.id == record.id and row.folder == record.folder))
+        )
     ]
     for row in rows:
         fresh = (row.path, row.digest, row.seen) == (record.path, record.digest, record.state)
@@ -134,14 +138,14 @@ def tree_of(snapshot: Snapshot, standing: Standing) -> Tree:
 
 
 def _mentioning(snapshot: Snapshot, record: Record) -> Iterable[Record]:
-    shelf, number = shelf_of(snapshot), key_of(record.id).number
+    shelf, (prefix, number) = shelf_of(snapshot), key_of(record.id)
     if not (place := shelf.places.get(record.path)):
         return ()
     if not (number.isdecimal() and place.name.isascii() and " " not in place.name):
         return read_records(snapshot.main, snapshot.config)
     numbers = r"""[-\s,|\[\]"'\d]*"""
     spelling = compiled(
-        rf"{re.escape(place.name)}|(adr[-_ ]?#?|[a-z]\w*-|(^|[^-\d])0)0*{number}\b"
+        rf"{re.escape(place.name)}|(adr[-_ ]?#?|{prefix or 'decision'}-|(^|[^-\d.])0)0*{number}\b"
         rf"|(^|[:|*]){numbers}\b{number}\b{numbers}$"
     )
     paths = (path for path in shelf.places if spelling.search(content_of(snapshot.main, path)))

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from contextlib import suppress
-from statistics import fmean
 
 from msgspec import Struct
 
@@ -80,7 +79,7 @@ def knowledge_base(snapshot: Snapshot) -> KnowledgeBase:
         marks = [rated[path] for path in paths[it.id] if path in rated]
         about = (it.id, it.type, it.title, it.level, it.description, it.recommendation, it.file)
         trigger = it.detection_trigger if it.file else it.id
-        average = round(fmean(marks), 1) if marks else None
+        average = round(sum(marks) / len(marks), 1) if marks else None
         return Known(*about, trigger, it.applies_to, len(paths[it.id]), average)
 
     return KnowledgeBase(tuple(map(known, library_of(snapshot).patterns.values())))
