@@ -3,7 +3,7 @@
 import posixpath
 from base64 import b64encode
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 from hashlib import sha256
 from pathlib import Path
 
@@ -60,15 +60,16 @@ def site(snapshot: Snapshot, title: str) -> dict[str, bytes]:
     goals = [goal for goal, _ in as_measured(snapshot, tracked_goals(snapshot))]
     figures = overview(snapshot, standings, unmerged(snapshot), goals)
 
-    def link_to(source: str, target: str) -> str | None:
-        path = linked_path(source, target)
+    @cache
+    def link_to(folder: str, target: str) -> str | None:
+        path = linked_path(folder, target)
         found = path and (
             records.under(path) or records.under(("moved", without_state_folders(path)))
         )
         return f"#record/{found[0].path.replace('%', '%25')}" if found else None
 
-    def image_at(source: str, target: str) -> str | None:
-        path = linked_path(source, target) or ""
+    def image_at(folder: str, target: str) -> str | None:
+        path = linked_path(folder, target) or ""
         if not path.lower().endswith(_IMAGES) or path not in snapshot.main.files():
             return None
         name = f"images/{snapshot.main.files()[path]}{posixpath.splitext(path)[1]}"
@@ -80,7 +81,8 @@ def site(snapshot: Snapshot, title: str) -> dict[str, bytes]:
         path, content = standing.record.path, b""
         with suppress(TooLarge):  # Its `problem` says so.
             content = snapshot.main.read(path, MAX_RECORD_BYTES) or b""
-        row["html"] = as_html(path, content, partial(link_to, path), partial(image_at, path))
+        folder = posixpath.join(posixpath.dirname(path), "")
+        row["html"] = as_html(path, content, partial(link_to, folder), partial(image_at, folder))
         row["problem"], row["folder"] = standing.record.problem, standing.record.folder
         row["history"], row["ratings"] = standing.history, standing.ratings
     return files | {"index.html": _page(figures | {"title": title})}
