@@ -7,7 +7,6 @@ from typing import Any, Literal
 from core.decisions.consultations import consultations
 from core.decisions.dossier import Standing
 from core.decisions.reading import read_record
-from core.decisions.report import next_steps
 from core.decisions.scoring import shown
 from core.errors import Invalid
 from core.goals.store import read_goals
@@ -34,7 +33,6 @@ _PARTS = {
     "Actions": {"actions": "action"},
     "History": {"history": "step"},
     "Handoffs": {"handoffs": "item"},
-    "To approve it": {"next": "item"},
 }
 
 
@@ -81,7 +79,6 @@ def of_decision(snapshot: Snapshot, standing: Standing, depth: Depth) -> Context
         ],
         "blockers": [*(f"{actor}: {text}" for actor, text in tally.blockers), *stuck],
         "rules": _described(snapshot, rules, depth),
-        "next": next_steps(snapshot, standing),
         "size": size_of(snapshot, standing),
     }
     if depth == "standard":

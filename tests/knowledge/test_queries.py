@@ -4,7 +4,7 @@ import re
 import pytest
 
 from tests.goals.files import evals, goal
-from tests.knowledge.records import FOLLOWER, GRAPHQL_AGAIN, LINKED, SHOP
+from tests.knowledge.records import FOLLOWER, GRAPHQL_AGAIN, LINKED, QUEUE, SHOP
 
 HANDOFF = ("--from", "oracle", "--to", "fixer", "--context", "Agreed.", "--next", "Write the job.")
 AGENTS = {".github/acis.toml": '[knowledge]\nagents_file = "AGENTS.md"\n'}
@@ -188,3 +188,13 @@ def test_the_list_of_rules_is_published_by_a_pull_request_that_passes(new_repo, 
     assert pull.check("acis/goals").conclusion == "success"
     owner.merges(pull)
     assert not repo.pulls("acis/publish")
+
+
+def test_a_decision_governs_what_its_rules_cover(checkout):
+    [(path, text)] = QUEUE.items()
+    rules = "---\nrules:\n  - pattern: smtplib\n    search_paths: [shop]\n---\n"
+    checkout.commit(SHOP | {path: rules + text})
+    known = checkout.json("context", "shop/cart.py")
+    assert [it["decision"]["id"] for it in known["decisions"]] == ["0003"]
+    assert [(it["pattern"], it["source"]) for it in known["rules"]] == [("smtplib", path)]
+    assert checkout.json("context", "3")["rules"] == known["rules"]
