@@ -15,10 +15,10 @@
   stages: [pre-commit]
 
 - id: acis-context
-  name: Show the decision that the branch is named after
+  name: Show the context of the decision that the branch is named after
   entry: >-
-    sh -c 'for id in $(git branch --show-current | grep -oE "[A-Za-z]+-[0-9]+|[0-9]{3,}");
-    do shown=$(acis show "$id" 2>&1) && printf "%s\n" "$shown" && break; done; true'
+    sh -c '[ "$PRE_COMMIT_CHECKOUT_TYPE" = 0 ] ||
+    acis context --branch "$(git branch --show-current)" || true'
   language: python
   pass_filenames: false
   always_run: true

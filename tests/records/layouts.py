@@ -87,6 +87,19 @@ ACCEPTED = {
     "code first": header(
         f"```\nStatus: Rejected\n```\n<!--\nStatus: Draft\n-->\nStatus: Accepted\nDate: {DAY}"
     ),
+    "only a changelog": header(f"## Change Log\n\n- [approved](https://example.org/1) ({DAY})"),
+    "dated by its states": header(f"| Status | accepted |\n|--|--|\n| **Proposed** | {DAY}"),
+    "decided": front(f"status: accepted\ndecided: {DAY}"),
+    "timestamp": front(f"status: accepted\ntimestamp: {DAY}"),
+    "first sentence": header(f"**Accepted {DAY}.** Mail was getting lost."),
+    "byline": header(f"_{DAY} · Accepted · al_"),
+    "longer date label": header(f"Status: Accepted\n**Date issued:** {DAY}"),
+    "two languages": header(f"**日期 (Date)**: {DAY}\n\n## ステータス（Status）\n\nAccepted"),
+    "partly overtaken": header(
+        f"Superseded by ADR-5 for refunds.\n\nStatus: Accepted\nDate: {DAY}"
+    ),
+    "polish": header(f"**Status:** przyjęta przez zespół\n**Data:** {DAY}"),
+    "turkish": header(f"- **Durum:** Kabul edildi · **Tarih:** {DAY}"),
     "german": header("* Status: angenommen\n* Datum: 15. März 2024"),
     "french": header("**Statut :** Acceptée\n**Date :** 15/03/2024"),
     "spanish": header("Fecha: 15 de marzo de 2024\n\n## Estado\n\nAceptada."),
@@ -101,6 +114,8 @@ OTHER_SYNTAXES = {
     "0004-b.adoc": f"= Queue orders\n:status: accepted\n:date: {DAY}\n\n== Context\n",
     "0004-c.adoc": f"= Queue orders\n\n|===\n|Status |Accepted\n|Date |{DAY}\n|===\n\n== Context\n",
     "0004-d.adoc": f"= Queue orders\n\nStatus:: Accepted\nDate:: {DAY}\n",
+    "ADRXXX-queue-orders.md": f"# ADRxxx: Queue orders\n\nStatus: Accepted\nDate: {DAY}\n",
+    "0004-e.adoc": f"= Queue orders\nAl <al@example.org>\nv1.0, {DAY}\n:status: accepted\n",
     "0004-a.rst": f"0004 Queue orders\n#################\n\nStatus\n******\n\n**Accepted** *{DAY}*\n\n.. Others\n    - **Superseded** by 5\n\nContext\n*******\n",
     "0004-b.rst": f"============\nQueue orders\n============\n\n:Status: Accepted\n:Date: {DAY}\n\nContext\n-------\n",
     "0004-c.rst": f"Queue orders\n============\n\n.. list-table::\n\n   * - Status\n     - Accepted\n   * - Created\n     - {DAY}\n",
@@ -160,6 +175,16 @@ SAYINGS = [
     ("Accepted, later withdrawn", "Rejected"),
     ("Accepted → Reverted", "Deprecated"),
     ("已接受，已被取代", "Superseded"),
+    ("已接受（已被 ADR-5 取代）", "Superseded"),
+    ("已接受（已被 ADR-5 部分取代）", "Approved"),
+    ("ADR-5로 대체됨", "Superseded"),
+    ("Aceito (substituído pelo ADR-5)", "Superseded"),
+    ("Принято, заменено ADR-5", "Superseded"),
+    ("Accepted 2024-01-02. Superseded 2024-05-06 by ADR-5.", "Superseded"),
+    ("Accepted (withdrawn 2024-05-06)", "Rejected"),
+    ("Approved pending review", None),
+    ("채택 보류", "Proposed"),
+    ("Kabul edilmedi", "Rejected"),
     ("", None),
 ]
 UNSTATED = {
@@ -172,6 +197,7 @@ UNSTATED = {
     "in the context": header("## Context\n\n> Status: Accepted\n\nStatus: Accepted"),
     "of an option": header("## Options\n\n### Kafka\n\n#### Status\n\nAccepted"),
     "of the work": header("Implementation status: Done\nApproved by: al"),
+    "edits": header(f"## Changelog\n\n- {DAY}: Implemented the reviewers' remarks"),
     "nested": front("rollout:\n  status: done"),
     "empty": front("status:\ntags: []"),
     "other records": header("| ADR | Status |\n|--|--|\n| 1 | Accepted |\n| 2 | Accepted |"),
@@ -180,5 +206,6 @@ EVERY = [
     *(("0004-queue.md", text) for text in [*ACCEPTED.values(), *UNSTATED.values()]),
     *(("0004-queue.md", section(saying)) for saying, _ in SAYINGS),
     *OTHER_SYNTAXES.items(),
+    ("0004-queue.md", header("**Superseded by [ADR-5](0005-y.md).** It is kept as history.")),
     ("0004-none.rst", "Queue orders\n============\n\nText.\n"),
 ]

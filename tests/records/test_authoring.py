@@ -67,7 +67,8 @@ def test_bad_input_writes_nothing(checkout, words, cause):
 
 def test_init_writes_what_it_sees_and_is_told_and_can_run_twice(checkout):
     checkout.commit({"docs/architecture-decisions/0001-a.md": section("Accepted"), "vendor/x": ""})
-    done = checkout.json("init", "--oracle", "@alice, acme/architects", "--approval", "review")
+    answers = ["--oracle", "@alice, acme/architects", "--approval", "review"]
+    done = checkout.json("init", *answers, "--personas", 'buyer: pays "at once"; night clerk;')
     template, workflow = (
         "docs/architecture-decisions/template.md",
         ".github/workflows/acis-tend.yml",
@@ -80,6 +81,7 @@ def test_init_writes_what_it_sees_and_is_told_and_can_run_twice(checkout):
             "approval": "review",
             "roles": {"oracle": ["alice", "acme/architects"], "designer": []},
         },
+        "remediation": {"personas": {"buyer": 'pays "at once"', "night clerk": ""}},
     }
     assert checkout.json("init") == {"written": [], "records": 1}
     assert checkout.json("new", "B")["id"] == "0002"

@@ -263,3 +263,13 @@ def test_repetitive_text_is_read_in_linear_time(lead):
         began = time.process_time()
         read(lead + piece * (60_000 // len(piece)) + "\n---\n")
         assert time.process_time() - began < 1, piece
+
+
+def test_a_notice_of_supersession_overrules_a_status_that_was_left_as_accepted():
+    record = read(header("> This ADR has been superseded by ADR-5.\n\nStatus: Accepted"))
+    assert (record.state, [it.rule for it in record.doubts]) == ("Superseded", ["two-statuses"])
+
+
+def test_superseding_one_point_of_a_record_amends_it():
+    record = read(header("Status: Proposed\nSupersedes: the retry limit (ADR-2, point 4)"))
+    assert [(it.kind, it.target) for it in record.relations] == [("amends", "ADR-2")]

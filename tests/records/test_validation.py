@@ -1,7 +1,7 @@
 import pytest
 
 from core.config import Config
-from core.decisions.reading import changed_records
+from core.decisions.reading import changed_records, read_records
 from core.decisions.validation import validate
 from core.ledger import Ledger
 from core.snapshot import Snapshot
@@ -79,6 +79,20 @@ def test_folders_and_prefixes_number_separately_but_state_folders_do_not():
     assert rules({"a/1-x.md": GOOD, "b/1-x.md": GOOD, "AB-1.md": GOOD, "CD-1.md": GOOD}) == []
     assert rules({"20240315-a.md": GOOD, "20240315-b.md": GOOD}) == []
     assert len(rules({"draft/AB-1.md": GOOD, "_archive/2026-02/AB-1.md": GOOD})) == 2
+
+
+def test_a_translation_is_no_second_record():
+    names = ("1-a.md", "1-a.zh.md", "1-a_pt-BR.md", "2-b.en.md", "2-b.ja.md", "3-c.ru.md")
+    files = dict.fromkeys(names, GOOD)
+    assert rules(files) == rules({"1-a.md": GOOD}, files) == []
+    listed = [record.path for record in read_records(tree(files), Config())]
+    assert listed == ["adr/1-a.md", "adr/2-b.en.md", "adr/3-c.ru.md"]
+
+
+def test_an_original_that_displaces_a_record_is_a_change_to_it():
+    displacing = change({"1-a.ru.md": GOOD}, {"1-a.md": section("Draft")})
+    [(old, new)] = changed_records(displacing, Config())
+    assert (old.path, new.path) == ("adr/1-a.ru.md", "adr/1-a.md")
 
 
 def test_a_change_answers_only_for_what_it_changed():

@@ -31,6 +31,7 @@ _HOLDER = r"[A-Za-z0-9][\w-]{0,38}(/[\w.-]{1,100}|\[bot\])?"
     "init",
     Option(["--oracle"], metavar="NAMES", help="Who rates and approves: logins or `org/team`."),
     Option(["--designer"], metavar="NAMES", help="Who must rate as well."),
+    Option(["--personas"], metavar="'WHO: NEED; ...'", help="Whom behavioural tests are about."),
     Option(["--approval"], type=Choice(["rating", "review"]), help="What approves a decision."),
     Option(["--state-folders"], is_flag=True, help=f"Keep records in {HOME}/, by state."),
     Option(
@@ -43,6 +44,7 @@ def init(
     request: Request,
     oracle: str | None,
     designer: str | None,
+    personas: str | None,
     approval: str | None,
     state_folders: bool,
     action: str | None,
@@ -50,7 +52,9 @@ def init(
     """Set this repository up. Files that exist are left as they are."""
     present, files = snapshot.main.files(), _workflow(snapshot, action)
     if CONFIG_PATH not in present:
-        files[CONFIG_PATH] = _configuration(snapshot, oracle, designer, approval, state_folders)
+        files[CONFIG_PATH] = _configuration(
+            snapshot, oracle, designer, personas, approval, state_folders
+        )
         snapshot = replace(snapshot, config=read_config(Overlay(files)))
     records = read_records(snapshot.main, snapshot.config)
     folders = [HOME] if state_folders else folders_in_use(snapshot, records) or [USUAL_FOLDER]
@@ -61,7 +65,7 @@ def init(
         front_matter = laid_out or any("status" in record.front_matter for record in records)
         files[posixpath.normpath(posixpath.join(root, name))] = our_template(front_matter)
     files = {path: content for path, content in sorted(files.items()) if path not in present}
-    unused = CONFIG_PATH in present and bool(oracle or designer or approval)
+    unused = CONFIG_PATH in present and bool(oracle or designer or personas or approval)
     done = say("records.initialised", paths=list(files), records=len(records), unused=unused)
     data = {"written": list(files), "records": len(records)}
     return Plan(Propose("acis/init", "Set up ACIS", done, files), Say(done, data))
@@ -71,6 +75,7 @@ def _configuration(
     snapshot: Snapshot,
     oracle: str | None,
     designer: str | None,
+    personas: str | None,
     approval: str | None,
     state_folders: bool,
 ) -> bytes:
@@ -93,10 +98,21 @@ def _configuration(
         "oracle": oracles,
         "designer": designers,
     }
-    lines = {
-        key: f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in settings.items()
-    }
+    lines = {key: _line(key, value) for key, value in settings.items()}
+    users = (
+        it.partition(":") for it in (ask("personas") if personas is None else personas).split(";")
+    )
+    needs = {_quoted(who.strip()): need.strip() for who, _, need in users if who.strip()}
+    lines["personas"] = f"personas = {{{', '.join(map(_line, needs, needs.values()))}}}"
     return f"{say('records.configuration', **lines).plain}\n".encode()
+
+
+def _line(key: str, value: object) -> str:
+    return f"{key} = {_quoted(value)}"
+
+
+def _quoted(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False)
 
 
 def _unusual_folders(snapshot: Snapshot) -> list[str]:

@@ -3,6 +3,7 @@
 import re
 from datetime import date
 from hashlib import sha256
+from itertools import islice
 from typing import Any
 
 from core.config import Config
@@ -13,14 +14,14 @@ from core.decisions.reading.document import Document, Field, Rank, blanked, patt
 from core.decisions.reading.ids import key_of
 from core.decisions.reading.places import Place, may_be_template
 from core.decisions.reading.relations import links_in, relations_of
-from core.decisions.reading.statuses import Status, prevailing, statuses_of
+from core.decisions.reading.statuses import Status, prevailing, state_named, statuses_of
 from core.decisions.reading.words import field_named, folded
 from core.decisions.record import Record
 from core.plan import Finding
 from core.text import say
 
 MAX_RECORD_BYTES = 1_000_000
-_KIND = r"(?:architectur\w+ |any )?decision(?: record)?(?: \(adr\))?|adr|rfc|kep|pep"
+_KIND = r"(?:architectur\w+ |any )?decision(?: record)?(?: \(adr\))?|adr(?:-?x+)?|rfc|kep|pep"
 _TITLE_ID = (
     rf"(?i)[\[(]?(?:(?:{_KIND})[-_: ]{{0,2}}(?:[a-z]{{2,12}}-(?=\d))?[#№]?\d+(?:[-.]\d+)*[a-z]?\b"
     r"|(?-i:(?:[A-Z][A-Z0-9]+-){1,2})\d+(?=[\]):]|\.? [-–—]|\. )"
@@ -44,7 +45,7 @@ def parse(path: str, place: Place, content: bytes, config: Config) -> Record | N
     front, problem, problem_line = _front_matter(document)
     id = _id(document, place)
     links = list(links_in(document))
-    date_field, date_text, days = _date(document, status, place)
+    date_field, date_text, days = _date(document, status, place, config)
     doubts = [_status_doubt(document, statuses, status)] if not problem else []
     if date_field and len(days) != 1:
         rule = "ambiguous-date" if days else "impossible-date"
@@ -172,7 +173,7 @@ def _people(document: Document) -> tuple[str, ...]:
 
 
 def _date(
-    document: Document, status: Status | None, place: Place
+    document: Document, status: Status | None, place: Place, config: Config
 ) -> tuple[Field | None, str | None, Readings]:
     """The date field, or else the earliest in its status or changelog, or else its name's."""
     named = next((days for _, days in dates_in(place.day or "")), ())
@@ -187,10 +188,12 @@ def _date(
             earliest = min(found, key=lambda each: each[1] or (date.max,))
             text, days = earliest if field in logs else found[0]
             return field, text, named if named and named[0] in days else days
-    start = document.title.body if document.title else document.body
-    for line in document.prose[start : document.header_end][:500].splitlines():
-        if (found := list(dates_in(line))) and not folded(line.replace(found[0][0], "")):
-            return Field(Rank.ASIDE, document.prose.index(line, start), 0, "date"), *found[0]
+    for line in document.prose[: min(document.header_end, document.body + 1000)].splitlines():
+        for text, days in islice(dates_in(line), 1):
+            label = line.replace(text, "")  # Such as `v1.0,`, `Decided:` or `Date issued:`.
+            dated = field_named(label.strip(" -*_|").partition(" ")[0]) == "date"
+            if dated or folded(label) in ("", "v") or state_named(label, config):
+                return Field(Rank.ASIDE, document.prose.index(line), 0, "date"), text, days
     return None, None, ()
 
 

@@ -15,6 +15,7 @@ _STATE_FOLDER = (
 )
 _ASIDE_FOLDER = r"(?i)[_.]?templates?|bundles|node_modules|\.index"
 _TEMPLATE = {"template", "vorlage", "plantilla", "modele", "模板", "テンプレート", "skeleton"}
+_PLACEHOLDERS = {"title", "titel", "titre", "titulo", "name", "slug", "description", "example"}
 _KINDS_OF_TEMPLATE = {
     "adr",
     "madr",
@@ -26,6 +27,10 @@ _KINDS_OF_TEMPLATE = {
     "bare",
     "minimal",
 }
+_TRANSLATED = (
+    r"(?i)(.*?)([._-])(?:ar|cn|cs|de|en|es|fr|it|ja|jp|ko|nl|pl|pt|ru|sv|tr|uk|vi|zh)"
+    r"(?:[-_][a-z]{2,4})?(\.[a-z]+)"
+)
 _DATED = r"(?i)(?:adr[-_]?)?((?:19|20)\d\d)([-_.]?)(0[1-9]|1[0-2])\2([0-3]\d)(?:\d{4}|\d{6})?(?!\d)"
 _NUMBERED = (
     r"((?:(?i:adr|rfc|kep|pep|decision)[-_ ]?|(?:[A-Z][A-Z0-9]+[-_]){1,2}"
@@ -87,9 +92,10 @@ def split_at_root(directory: str, folders: tuple[str, ...]) -> tuple[str, tuple[
 def is_template(path: str) -> bool:
     """By its name alone: `adr-template.md`, `0000-template.md`, `NNNN-title.md`."""
     name = posixpath.basename(path).rpartition(".")[0].lower()
-    if re.match(r"(adr[-_]?)?(x{3,}|n{3,}|y{4})(?![a-z])|yyyymmdd", name):
-        return True
     words = re.findall(r"[^\W\d_]+", name)
+    if blank := re.match(r"(adr[-_]?)?(x{3,}|n{3,}|y{4}(-?mm-?dd)?)(?![a-z])", name):
+        rest = set(re.findall(r"[^\W\d_]+", name[blank.end() :])) - _KINDS_OF_TEMPLATE
+        return not rest or bool(rest & (_TEMPLATE | _PLACEHOLDERS))  # Or it awaits its number.
     return (
         not re.match(r"(adr[-_]?)?0*(?!999)[1-9]", name)
         and bool(_TEMPLATE & {*words[:2], *words[-1:]})
@@ -102,6 +108,14 @@ def may_be_template(place: Place) -> bool:
     words = set(re.findall(r"[^\W\d_]+", place.name.lower()))
     marks = _TEMPLATE | {"index", "readme"}
     return bool(words & marks) and (not place.number or words <= marks | _KINDS_OF_TEMPLATE)
+
+
+def originals_of(path: str) -> tuple[str, ...]:
+    """What a file such as `0001-queue.zh.md` would be a translation of."""
+    if not (parts := re.fullmatch(_TRANSLATED, path)):
+        return ()
+    stem, joint, extension = parts.groups()
+    return tuple({stem + extension, f"{stem}{joint}en{extension}"} - {path})
 
 
 def linked_path(source: str, target: str) -> str | None:

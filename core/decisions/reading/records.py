@@ -2,7 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Container, Hashable, Iterable, Iterator
+from posixpath import dirname
 from typing import Protocol, TypeVar
 from weakref import WeakKeyDictionary
 
@@ -12,7 +13,7 @@ from core.config import Config
 from core.decisions.reading.dates import dates_in
 from core.decisions.reading.ids import Records, key_of
 from core.decisions.reading.parsing import MAX_RECORD_BYTES, parse, unreadable
-from core.decisions.reading.places import Place, place_of
+from core.decisions.reading.places import Place, originals_of, place_of
 from core.decisions.record import Record
 from core.rules.scope import excluded
 from core.tree import Change, TooLarge, Tree, content_id
@@ -50,10 +51,11 @@ def read_records(tree: Tree, config: Config) -> Records:
     """Every record, by path. One that cannot be read is there too, with its `problem`."""
     if (listed := _LISTED.get(tree)) and listed[0] == config:
         return listed[1]
+    files = tree.files()
     found = (
         _cached(tree, path, content, place, config)
-        for path, content in tree.files().items()
-        if (place := _place(path, config))
+        for path, content in files.items()
+        if (place := _place(path, config, lambda _: files))
     )
     records = Records(_dated_alike(sorted(filter(None, found), key=lambda record: record.path)))
     _LISTED[tree] = config, records
@@ -62,7 +64,7 @@ def read_records(tree: Tree, config: Config) -> Records:
 
 def read_record(tree: Tree, path: str, config: Config) -> Record | None:
     """None if there is no such file, or it is no record."""
-    if not (place := _place(path, config)):
+    if not (place := _place(path, config, tree.files)):
         return None
     try:
         content = tree.read(path, MAX_RECORD_BYTES)
@@ -73,8 +75,12 @@ def read_record(tree: Tree, path: str, config: Config) -> Record | None:
 
 def changed_records(change: Change, config: Config) -> list[tuple[Record | None, Record | None]]:
     """Each record before and after. A moved or renumbered one is a single pair."""
+    folders = {dirname(path) for path in change.paths if place_of(path, config.decisions.folders)}
+    beside = (path for folder in folders for path in change.head.files(folder))
+    # A translation stops being a record when its original arrives, and starts when that goes.
+    paths = change.paths | {it for it in beside if change.paths.intersection(originals_of(it))}
     before, after = (
-        [record for path in sorted(change.paths) if (record := read_record(tree, path, config))]
+        [record for path in sorted(paths) if (record := read_record(tree, path, config))]
         for tree in (change.base, change.head)
     )
     pairs = paired(before, after)
@@ -112,9 +118,11 @@ def _dated_alike(records: list[Record]) -> Iterator[Record]:
         yield record
 
 
-def _place(path: str, config: Config) -> Place | None:
+def _place(path: str, config: Config, files: Callable[[str], Container[str]]) -> Place | None:
     place = place_of(path, config.decisions.folders)
-    return None if not place or excluded(path, config.exclude) else place
+    if not place or excluded(path, config.exclude):
+        return None
+    return None if any(it in files(dirname(it)) for it in originals_of(path)) else place
 
 
 def _cached(tree: Tree, path: str, content: str, place: Place, config: Config) -> Record | None:

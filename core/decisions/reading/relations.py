@@ -21,7 +21,7 @@ _ID = (
     r"(?<![\w/.-])(?:(?i:adr)[-_ ]?#?\d{1,6}[a-z]?|(?:[A-Z][A-Z0-9]{1,12}-){1,2}\d{1,6})(?![^\W_])"
 )
 _VERB = r"(?im)(?:^|[.;,(—])[-*_>\s]{0,9}([^\W\d_]{4,14})(?: ([^\W\d_]{1,5})\b)?"
-_PARTLY = r"(?i)\bpart(?:ial|ly|s? of)|\bin part\b|\bsections?\b|§|\bonly\b"
+_PARTLY = r"(?i)\bpart(?:ial|ly|s? of)|\bin part\b|\bsections?\b|§|\bonly\b|\bthe [^()]{1,80}\("
 
 
 def links_in(document: Document) -> Iterator[tuple[int, int, str]]:
@@ -93,7 +93,7 @@ def _in_status(document: Document, status: Status) -> Iterator[tuple[str, int, s
     if status.state is State.SUPERSEDED and status.mark:
         start = document.text.index(status.mark.word, status.mark.start) + len(status.mark.word)
         rest = re.sub(
-            r"^[ *_]*+(?i:by|durch|par|por)\b:?",
+            r"^[ *_]*+(?i:by|durch|par|por|pel[oa])\b:?",
             lambda by: " " * len(by[0]),
             document.prose[start : status.field.end][:600],
         )

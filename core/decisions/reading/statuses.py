@@ -15,6 +15,7 @@ from core.decisions.record import State
 ACCEPTED = frozenset({State.APPROVED, State.IN_PROGRESS, State.COMPLETED})
 _UNDECIDED = frozenset({State.DRAFT, State.PROPOSED, State.CONSULT, State.REVISED})
 _ENDED = frozenset({State.SUPERSEDED, State.DEPRECATED})
+_OVER = _ENDED | {State.REJECTED}
 
 _STRUCK_OR_UNTICKED = (
     r"(?s)~~++[^~]{1,300}+~~++|<(del|s|strike)>.{0,300}?</\1>|\[\.?line-through\]#[^#]{0,300}#"
@@ -31,14 +32,19 @@ _FILLER = (
     r"|is|was|has been|now|currently|later|fully|formally|status)\b)*+"
 )
 _SUCCESSOR = (
-    r"(?i)[ *_]{1,4}(?:by|durch|par|por|da|door):?\s(?:\[[^\]]{1,200}\]\([^()]{0,300}\)"
+    r"(?i)[ *_]{1,4}(?:by|durch|par|por|pel[oa]|da|door):?\s(?:\[[^\]]{1,200}\]\([^()]{0,300}\)"
     r"|(?:[a-z]{2,12}[- ]?){0,2}\d[\w-]{0,100}+)"
+)
+_SUCCESSOR_FIRST = (
+    r"已?[被由](?:(?!部分).){1,200}?(?P<zh>取代|替代)"
+    r"|ADR\W?\d++\W{0,200}?(?:により|によって|에 의해|으?로) ?(?P<other>置換|置き換え|대체됨)"
 )
 _IN_PART = r"(?i)\b(?:in part|part(?:ial)?ly|only|for|regarding|sections?|if|when|once|until)\b"
 # "Final decision pending" and "Decided against" start with a status word, and state none.
 _PROSE = (
     r"(?i)(?:active|final|complete|effective|done|confirmed) (?!(?:as|since|on|from|in|for|and)\b)"
     r"[a-z]|decided (?:against|not)|implementing [a-z]"
+    r"|\w++ pending (?:approval|review|sign|ratif|confirm)"
 )
 _CONDITION = r"(?i)\?|\b(?:if|once|when|upon|after|until|pending|on merge)\b"
 
@@ -80,7 +86,11 @@ def statuses_of(document: Document, config: Config) -> list[Status]:
         body = [
             each for each in body if each.state and each.field.start <= body[0].field.end
         ] or body
-    return [*front, *body[:1]] or list(islice(_banners(document, config), 1))
+    stated = [*front, *body[:1]]
+    if stated and any(each.state not in ACCEPTED for each in stated):
+        return stated
+    banners = _banners(document, config, overruling=bool(stated))
+    return [*stated, *islice(banners, 1)]
 
 
 def prevailing(statuses: list[Status]) -> Status | None:
@@ -88,21 +98,32 @@ def prevailing(statuses: list[Status]) -> Status | None:
     return min(statuses, key=lambda each: (not each.state, each.state in ACCEPTED), default=None)
 
 
-def _banners(document: Document, config: Config) -> Iterator[Status]:
-    """A line of its own under the title: `Accepted on 3 May 2024`, `Superseded by ADR-7`."""
+def _banners(document: Document, config: Config, overruling: bool) -> Iterator[Status]:
+    """A sentence of its own under the title: `Accepted on 3 May 2024`, `Superseded by ADR-7`.
+
+    Only the second kind, with nothing to qualify it, overrules a status that is still Accepted.
+    """
     start = document.title.body if document.title else document.body
     header = document.prose[start : min(document.header_end, start + 2000)]
+    if overruling and not pattern(_SUCCESSOR).search(header):
+        return
     for line in pattern(_ENTRY).finditer(header):
         field = Field(Rank.ASIDE, start + line.start(), start + line.end(), "status")
         status = _read(document, field, config)
         if status.mark and status.state and not line[0].startswith(("    ", "\t", "`")):
             rest = blanked(document.prose[status.mark.end : field.end], DATE)
-            succeeded = len(status.mark.word) + 5 < status.mark.end - status.mark.start
-            alone = folded(rest) in ("", "on") and not field_named(status.mark.word)
-            if (alone and "]" not in rest and "|" not in rest) or (
-                succeeded and status.state in _ENDED
+            rest = re.split(r"\.[\s*]|·", rest)[0]
+            length = status.mark.end - status.mark.start
+            succeeded = status.state in _ENDED and length > len(status.mark.word) + 5
+            alone = folded(rest) in ("", "on") and "]" not in rest and "|" not in rest
+            if (succeeded and alone) or (
+                not overruling and (succeeded or (alone and not field_named(status.mark.word)))
             ):
                 yield status
+    for field in () if overruling else document.named("changelog")[:1]:
+        lines = blanked(blanked(blanked(document.value(field), _SUCCESSOR), _NOISE), DATE)
+        if all(state_named(line, config) for line in lines.splitlines() if folded(line)):
+            yield _read(document, field, config)
 
 
 def _read(document: Document, field: Field, config: Config) -> Status:
@@ -138,6 +159,10 @@ def _marks(entry: str, raw: str, offset: int, config: Config) -> Iterator[Mark |
         filler = pattern(_FILLER).match(text, start, end)
         start = filler.end() if filler else start
         if start == end or start < taken:
+            continue
+        if ended := pattern(_SUCCESSOR_FIRST).match(text, start, end):
+            taken, verb = ended.end(), ended["zh"] or ended["other"]
+            yield Mark(offset + start, offset + taken, State.SUPERSEDED, verb)
             continue
         words = pattern(r"[^\W\d_]++(?:[ _-][^\W\d_]++){0,3}").match(text, start, end)
         phrase, state = words[0] if words else "", None
@@ -189,12 +214,12 @@ def _meant(document: Document, clauses: list[Mark | None], start: int, raw: str)
         arrow = re.fullmatch(r"(?:[^()]|\([^()]*+\))*?(?:→|⇒|[-=]>|then|later|now)[\W\d]*+", gap)
         if arrow and not re.search(_CONDITION, after):
             current = mark
-        elif mark.state in _ENDED and current.state not in _ENDED | {State.REJECTED}:
-            bare = not folded(blanked(after, DATE)) or mark.end - mark.start > len(mark.word) + 3
-            whole = (bare or re.match(r"[\W_]*+by\b", after)) and not re.search(
-                _IN_PART, after + gap
-            )
-            current = mark if whole else current
+        elif mark.state in _OVER and current.state not in _OVER:
+            rest = blanked(after, DATE)
+            named = mark.end - mark.start > len(mark.word) + 3
+            whole = named or re.match(r"(?:[\W\d_]|on\b|ADR)*+(?:by\b|$)", rest)
+            sure = mark.state in _ENDED or rest != after  # An undated one may be of an option.
+            current = mark if whole and sure and not re.search(_IN_PART, after + gap) else current
     after = text[current.end : end]
     if re.match(r"(?i)[*_ ]*+(\?|:[*_ ]*+(no|tbd|not yet|n/a|pending)\b)", after):
         return Mark(current.start, end, None, current.word)

@@ -9,6 +9,8 @@ from typing import Any
 
 from core.decisions.record import State
 
+_TWO_LANGUAGES = r"[(（/]|(?<=[\u2e80-\ud7ff]) (?=[A-Za-z])|(?<=[a-z]) (?=[\u2e80-\ud7ff])"
+
 
 @lru_cache(8192)
 def folded(phrase: str) -> str:
@@ -18,10 +20,12 @@ def folded(phrase: str) -> str:
 
 @lru_cache(8192)
 def field_named(label: str) -> str | None:
-    """`2. Status` names a field; `ADR-2` and `Date: 2024-03-15` say more than that."""
+    """`2. Status` and `状态 (Status)` name a field; `ADR-2` and `Date: 2024-03-15` say more."""
     if len(label) > 60 or re.search(r"[^\W\d_].*\d", label):
         return None
-    return _fields().get(folded(label.replace("(s)", "")))
+    label = label.replace("(s)", "")
+    names = {_fields().get(folded(part)) for part in re.split(_TWO_LANGUAGES, label)}
+    return _fields().get(folded(label)) or (names.pop() if len(names) == 1 else None)
 
 
 def month_named(word: str) -> int | None:
