@@ -1,5 +1,6 @@
 """The web process: it verifies a delivery, marks its subject, and answers."""
 
+import asyncio
 import hmac
 import logging
 
@@ -9,17 +10,38 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from pydantic import ValidationError
 
 from bot.settings import Settings
+from core.plan import Job
 from handlers import jobs_for
 from tasks.adapters import metrics
-from tasks.adapters.queue import DELIVERY, Queue
+from tasks.adapters.queue import Queue
 
 MAX_DELIVERY_BYTES = 25 * 1024 * 1024  # GitHub sends none larger
 CANARY_SECONDS = 5
 log = logging.getLogger("acis")
 
 
+class Intake:
+    """Deliveries that arrive while one write to the queue is under way share the next."""
+
+    def __init__(self, queue: Queue) -> None:
+        self._queue = queue
+        self._waiting: dict[Job, str] = {}
+        self._next_write: asyncio.Task[None] | None = None
+        self._turn = asyncio.Lock()
+
+    async def mark(self, jobs: list[Job], delivery: str) -> None:
+        self._waiting |= dict.fromkeys(jobs, delivery)
+        self._next_write = self._next_write or asyncio.create_task(self._write())
+        await asyncio.shield(self._next_write)
+
+    async def _write(self) -> None:
+        async with self._turn:
+            batch, self._waiting, self._next_write = self._waiting, {}, None
+            await asyncio.to_thread(self._queue.accept, batch)
+
+
 def web_app(settings: Settings, queue: Queue) -> FastAPI:
-    app = FastAPI(openapi_url=None)
+    app, intake = FastAPI(openapi_url=None), Intake(queue)
     secret = settings.webhook_secret.get_secret_value().encode()
 
     async def webhook(request: Request) -> PlainTextResponse:
@@ -39,9 +61,9 @@ def web_app(settings: Settings, queue: Queue) -> FastAPI:
             first = error.errors()[0]
             where = ".".join(map(str, first["loc"])) or "body"
             return PlainTextResponse(f"Not a JSON {event} payload: {where}: {first['msg']}", 400)
-        DELIVERY.set(request.headers.get("x-github-delivery", "")[:100])
         try:
-            queue.submit(jobs)
+            if jobs:
+                await intake.mark(jobs, request.headers.get("x-github-delivery", "")[:100])
         except Exception as error:
             log.warning("The queue cannot be reached: %r", error)
             return PlainTextResponse(

@@ -2,13 +2,19 @@
 
 import threading
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any, Protocol
+
+Mark = tuple[str, str]  # a lane and a member
+STEP = 1e-6  # between marks made at once, which keeps them in order
 
 
 class Keys(Protocol):
     def add(self, key: str, value: str, seconds: float) -> bool:
         """Sets a key that is not set, to a value that is not empty."""
+
+    def add_all(self, values: Mapping[str, str], seconds: float) -> list[str]:
+        """The same for many at once. Gives the keys that were not set."""
 
     def get(self, key: str) -> str | None: ...
 
@@ -20,7 +26,7 @@ class Keys(Protocol):
 
     def drop(self, key: str) -> None: ...
 
-    def mark(self, lane: str, member: str, due: float, *, postpone: bool = False) -> None:
+    def mark(self, marks: Iterable[Mark], due: float, *, postpone: bool = False) -> None:
         """An existing mark only moves earlier, unless it is postponed."""
 
     def unmark(self, lane: str, member: str) -> None: ...
@@ -45,6 +51,9 @@ class MemoryKeys:
             self._keys[key] = value, time.time() + seconds
             return True
 
+    def add_all(self, values: Mapping[str, str], seconds: float) -> list[str]:
+        return [key for key, value in values.items() if self.add(key, value, seconds)]
+
     def get(self, key: str) -> str | None:
         value, expires = self._keys.get(key, ("", 0))
         return value if expires > time.time() else None
@@ -65,10 +74,11 @@ class MemoryKeys:
         with self._lock:
             self._keys.pop(key, None)
 
-    def mark(self, lane: str, member: str, due: float, *, postpone: bool = False) -> None:
+    def mark(self, marks: Iterable[Mark], due: float, *, postpone: bool = False) -> None:
         with self._lock:
-            marks = self._lanes.setdefault(lane, {})
-            marks[member] = due if postpone else min(due, marks.get(member, due))
+            for place, (lane, member) in enumerate(marks):
+                dues, at = self._lanes.setdefault(lane, {}), due + place * STEP
+                dues[member] = at if postpone else min(at, dues.get(member, at))
 
     def unmark(self, lane: str, member: str) -> None:
         with self._lock:
@@ -100,6 +110,12 @@ class RedisKeys:
     def add(self, key: str, value: str, seconds: float) -> bool:
         return bool(self._redis.set(f"acis:{key}", value, nx=True, px=int(seconds * 1000)))
 
+    def add_all(self, values: Mapping[str, str], seconds: float) -> list[str]:
+        batch = self._redis.pipeline(transaction=False)
+        for key, value in values.items():
+            batch.execute_command("SET", f"acis:{key}", value, "NX", "PX", int(seconds * 1000))
+        return [key for key, added in zip(values, batch.execute(), strict=True) if added]
+
     def get(self, key: str) -> str | None:
         value: str | None = self._redis.get(f"acis:{key}")
         return value
@@ -114,8 +130,11 @@ class RedisKeys:
     def drop(self, key: str) -> None:
         self._redis.delete(f"acis:{key}")
 
-    def mark(self, lane: str, member: str, due: float, *, postpone: bool = False) -> None:
-        self._redis.zadd(f"acis:marks:{lane}", {member: due}, lt=not postpone)
+    def mark(self, marks: Iterable[Mark], due: float, *, postpone: bool = False) -> None:
+        batch = self._redis.pipeline(transaction=False)
+        for place, (lane, member) in enumerate(marks):
+            batch.zadd(f"acis:marks:{lane}", {member: due + place * STEP}, lt=not postpone)
+        batch.execute()
 
     def unmark(self, lane: str, member: str) -> None:
         self._redis.zrem(f"acis:marks:{lane}", member)

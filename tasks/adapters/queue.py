@@ -8,7 +8,7 @@ long job has a lane of its own. A lane has at most one message in the broker, so
 import logging
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import Context, ContextVar
 from uuid import uuid4
@@ -18,7 +18,7 @@ from celery import Celery
 from core.errors import Unavailable
 from core.plan import Job
 from tasks.adapters import metrics
-from tasks.adapters.keys import Keys, MemoryKeys, RedisKeys
+from tasks.adapters.keys import STEP, Keys, MemoryKeys, RedisKeys
 
 SHORT, LONG = "short", "long"
 SHORT_KINDS = {"thread", "branch", "group", "rerun", "index", "pulls", "tend", "due"}
@@ -48,16 +48,16 @@ class Queue:
         )
 
     def submit(self, jobs: Iterable[Job], *, later: bool = False) -> None:
-        lanes: dict[str, None] = {}
-        for job in jobs:
-            lanes[lane := _lane(job)] = None
-            due = time.time() + (self.lease_seconds if later else 0)
-            member = f"{job.kind} {job.subject}"
-            if delivery := DELIVERY.get():
-                self.keys.add(f"delivery:{lane}:{member}", delivery, MAX_WAIT_SECONDS)
-            self.keys.mark(lane, member, due)
-        for lane in () if later else lanes:
-            self._wake(lane)
+        self.accept(dict.fromkeys(jobs, DELIVERY.get()), later=later)
+
+    def accept(self, deliveries: Mapping[Job, str], *, later: bool = False) -> None:
+        """Marks each job, and keeps the ID of the delivery that asked for it for the log."""
+        marks = {(_lane(job), f"{job.kind} {job.subject}"): id for job, id in deliveries.items()}
+        ids = {f"delivery:{lane}:{member}": id for (lane, member), id in marks.items() if id}
+        self.keys.add_all(ids, MAX_WAIT_SECONDS)
+        first_due = time.time() - len(marks) * STEP
+        self.keys.mark(marks, first_due + (self.lease_seconds if later else 0))
+        self._wake(*(lane for lane, _ in marks if not later))
 
     def behind(self, repository: str) -> bool:
         marks = self.keys.marks(_lane(Job("tend", repository=repository)))
@@ -111,7 +111,7 @@ class Queue:
         attempts = f"attempts:{lane}:{member}"
         attempt = self.keys.count(attempts, 1, 2 * MAX_WAIT_SECONDS)
         retry_at = time.time() + min(2.0 ** (min(attempt, 20) - 3), MAX_WAIT_SECONDS)
-        self.keys.mark(lane, TAKEN + member, retry_at, postpone=True)
+        self.keys.mark([(lane, TAKEN + member)], retry_at, postpone=True)
         self.keys.unmark(lane, member)
         kind, _, subject = member.partition(" ")
         job = Job(kind, subject, lane.split(" ")[1])
@@ -145,8 +145,9 @@ class Queue:
             (member for member, due in self.keys.marks(lane, 1) if due <= time.time()), None
         )
 
-    def _wake(self, lane: str) -> None:
-        if self.keys.add(f"woken:{lane}", "yes", self.lease_seconds):
+    def _wake(self, *lanes: str) -> None:
+        for key in self.keys.add_all({f"woken:{lane}": "yes" for lane in lanes}, self.lease_seconds):
+            lane = key.removeprefix("woken:")
             self.celery.send_task("acis.work", [lane], queue=lane.partition(" ")[0])
 
     @contextmanager
