@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from core.binding.force import in_force, ruled_records, standing_for, with_rules
+from core.binding.force import in_force, ruled_records, standing_for, successor_of, with_rules
 from core.decisions.dossier import BINDING
 from core.decisions.reading import changed_records
+from core.decisions.record import Record
 from core.decisions.rules import ENDED, written_in
 from core.decisions.states import UNDECIDED
 from core.discovery.manifest import MANIFESTS, read_shelf
@@ -35,15 +36,17 @@ def records(snapshot: Snapshot) -> Plan:
             same = old and old.state in BINDING and written_in(old) == written_in(new)
             catches_up = old and old.digest == new.digest and in_force(snapshot, old)[0]
             rules += [] if same or catches_up else with_rules(change.head, new).rules
-        # A status that catches up with the ledger merges unapproved, so the ledger must be right.
-        ends = old and new and written_in(old) and new.state not in (*BINDING, old.state)
-        if old and ends and in_force(snapshot, old)[0] and not standing_for(snapshot, old).binds:
-            notes += [] if snapshot.facts.local else [_unfounded(old.path, old.id)]
+        if old and new and _lifts_unfounded(snapshot, old, new):
+            notes.append(("failure", new.path, say("binding.unfounded", id=old.id)))
     return _check("acis/decisions", [*notes, *_previews(snapshot, rules, approval=True)])
 
 
-def _unfounded(path: str, id: str) -> Note:
-    return "failure", path, say("binding.unfounded", id=id)
+def _lifts_unfounded(snapshot: Snapshot, old: Record, new: Record) -> bool:
+    """A status that catches up with the ledger merges unapproved, so the ledger must be right."""
+    if not written_in(old) or new.state in (*BINDING, old.state) or not in_force(snapshot, old)[0]:
+        return False
+    standing = standing_for(snapshot, old)
+    return not (standing.binds or snapshot.facts.local or successor_of(snapshot, standing))
 
 
 def _previews(snapshot: Snapshot, rules: Sequence[Rule], approval: bool) -> Iterator[Note]:

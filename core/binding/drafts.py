@@ -67,12 +67,13 @@ def times(goal: Goal) -> dict[str, int]:
 
 
 def drafted(snapshot: Snapshot, goals: Iterable[Goal], by: str | None = None) -> Plan:
-    """A goal is marked only once its draft is seen to exist, so a lost proposal is made again."""
+    """A proposal that nobody asked for may be lost, so it counts only once it is seen to exist."""
     proposals, done, numbering = [], [], snapshot
     for goal in goals:
-        if _existing(snapshot, goal):
+        exists = _existing(snapshot, goal)
+        if exists or by:
             done.append(replace(goal, metadata=replace(goal.metadata, drafted=True)))
-        else:
+        if not exists:
             proposals.append(proposal := _proposal(numbering, goal, by))
             numbering = replace(numbering, main=Overlay(proposal.files or {}, numbering.main))
     return Plan(*proposals, *save_goals(snapshot, done))

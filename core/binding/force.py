@@ -91,7 +91,8 @@ def in_force(snapshot: Snapshot, record: Record) -> tuple[bool, str]:
         return record.state in BINDING, ""
     if standing.binds or record.state not in BINDING or snapshot.facts.local:
         return standing.binds, ""
-    if _superseded(snapshot, standing):
+    # A draft merges with no approval, so it proves nothing until its own state is published.
+    if (new := successor_of(snapshot, standing)) and new.state not in (None, State.DRAFT):
         return False, ""
     aside = (State.ARCHIVED, State.STUCK)
     moves = [step for step in standing.history if step.from_state != step.to_state]
@@ -111,6 +112,16 @@ def standing_for(snapshot: Snapshot, record: Record) -> Standing:
         if same and not row.gone and (just_merged or not row.pull):
             return load(snapshot, row, record)
     return survey(snapshot).standing(snapshot, record)
+
+
+def successor_of(snapshot: Snapshot, old: Standing) -> Record | None:
+    """The merged and approved record that superseded it, if that record says so too."""
+    new = read_record(snapshot.main, old.successor, snapshot.config) if old.successor else None
+    if not new or not standing_for(snapshot, new).decided:
+        return None
+    records = read_records(snapshot.main, snapshot.config)
+    targets = (resolve(records, new, it) for it in new.relations if it.kind == "supersedes")
+    return new if any(target and target.path == old.record.path for target in targets) else None
 
 
 def _candidates(tree: Tree, config: Config) -> list[str]:
@@ -147,16 +158,6 @@ def _value(path: str, content: bytes) -> str:
         if field_named(section.title) == "decision":
             return document.text[section.body : section.end].strip().partition("\n\n")[0][:2000]
     return ""
-
-
-def _superseded(snapshot: Snapshot, old: Standing) -> bool:
-    """A draft merges with no approval, so it proves nothing."""
-    new = read_record(snapshot.main, old.successor, snapshot.config) if old.successor else None
-    if not new or new.state in (None, State.DRAFT, State.REJECTED):
-        return False
-    records = read_records(snapshot.main, snapshot.config)
-    targets = (resolve(records, new, it) for it in new.relations if it.kind == "supersedes")
-    return any(target and target.path == old.record.path for target in targets)
 
 
 def _who_asked(snapshot: Snapshot, standing: Standing, step: Transition) -> str:

@@ -6,6 +6,8 @@ import pytest
 
 from tests.binding.records import CODE, NEW, PATH, RULE, gate, record, says, state
 
+SUCCESSOR = {"docs/adr/0003-x.md": "---\nstatus: Draft\nsupersedes: 0002\n---\n# 3. Run it\n"}
+
 
 def failures(checkout, *options):
     found = checkout.json("check", *options)["findings"]
@@ -94,8 +96,7 @@ def test_a_command_lifts_it_but_for_its_own_author_only_once_published(new_repo,
 
 @pytest.mark.parametrize("forged", ["Deprecated", "Superseded", "Revised"])
 def test_a_forged_ledger_lifts_nothing(new_repo, alice, bob, forged):
-    draft = {"docs/adr/0003-x.md": "---\nstatus: Draft\nsupersedes: 0002\n---\n# 3. Run it\n"}
-    repo = new_repo(CODE | record() | draft)
+    repo = new_repo(CODE | record() | SUCCESSOR)
     issue = alice.opens_issue(repo)
     repo.settle()
     cause = f"comment-{alice.comments(issue, '/acis state 0002 inprogress').id}"
@@ -104,7 +105,7 @@ def test_a_forged_ledger_lifts_nothing(new_repo, alice, bob, forged):
     rows["decisions"][0]["status"] = forged
     life = repo.ledger(path := f".index/states/{rows['decisions'][0]['key']}.json")
     life["transitions"].append(life["transitions"][-1] | {"toState": forged, "cause": cause})
-    life["successor"] = next(iter(draft))
+    life["successor"] = next(iter(SUCCESSOR))
     files = {".index/decisions.json": json.dumps(rows), path: json.dumps(life)}
     bob.pushes(repo.branch("acis/ledger"), files)
     repo.tend()
@@ -180,3 +181,15 @@ def test_one_rule_among_many_records_is_found(checkout):
     checkout.write({f"docs/adr/{n:04}-x.md": f"# {n}. House rules\n" for n in range(3, 70)})
     checkout.write(CODE | record())
     assert binds(checkout)
+
+
+def test_a_successor_filed_as_a_draft_lifts_it_once_published(new_repo, owner, alice, bob):
+    repo = new_repo(CODE | record())
+    successor, breaking = bob.opens_pull(repo, SUCCESSOR), bob.opens_pull(repo, NEW)
+    for command in ("/acis submit", "/rate all=9", "/approve"):
+        says(alice, successor, command)
+    owner.merges(successor)
+    [publication] = repo.pulls("acis/publish")
+    assert publication.check("acis/decisions").conclusion == "success"
+    owner.merges(publication)
+    assert (state(repo), gate(breaking)) == ("Superseded", "success")

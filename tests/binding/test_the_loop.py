@@ -135,11 +135,11 @@ def test_with_no_configuration_it_says_how_to_ask_and_closed_means_no(new_repo, 
     assert not drafts(repo)
 
     assert "Proposing the draft" in says(alice, third, "/acis draft PR1-G1")
+    assert "/acis draft" not in third.summary
     alice.closes(*drafts(repo))
     owner.pushes(repo, CONFIGURED)
     assert "already" in says(alice, third, "/acis draft PR1-G1")
     assert not drafts(repo)
-    assert "/acis draft" not in third.summary
 
 
 @pytest.mark.parametrize(("settings", "drafted"), [("", 1), ("[goals]\ndraft_after = 0", 0)])
