@@ -104,7 +104,8 @@ def select_goals(
 ) -> tuple[list[Goal], dict[str, Text]]:
     """The goals and the broken files that the words name; with no words, all of them."""
     goals = read_goals(snapshot)
-    goals.by_id.update({goal.id: goal for source in _IMPLIED for goal in source(snapshot)})
+    implied = {goal.id: goal for source in _IMPLIED for goal in source(snapshot)}
+    goals = replace(goals, by_id=dict(sorted((goals.by_id | implied).items())))
     if not words:
         return list(goals.by_id.values() if dismissed else goals), goals.broken
     found, broken = dict[str, Goal](), dict[str, Text]()
