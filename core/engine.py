@@ -15,7 +15,7 @@ from core.errors import Refusal, Unavailable
 from core.ledger import HEADER
 from core.outbox import stored, unposted
 from core.plan import Check, Job, Plan, Propose, Say, Section
-from core.rules.rule import rules_in_force
+from core.rules.rule import known_rules
 from core.snapshot import Part, Snapshot, Step, in_turn
 from core.text import Text, joined, say
 from core.tree import content_id
@@ -148,7 +148,7 @@ def _note_rules(snapshot: Snapshot) -> Plan:
     """When the configuration or the rules change, the open pull requests are judged again."""
     if snapshot.facts.local or snapshot.ledger_problem or not snapshot.ledger.tree.read(HEADER):
         return Plan()
-    basis = (snapshot.config, snapshot.config_problem is None, rules_in_force(snapshot))
+    basis = (snapshot.config, snapshot.config_problem is None, known_rules(snapshot))
     header = snapshot.header
     rules = content_id(repr(basis).encode(errors="replace"))
     saved = snapshot.ledger.save(HEADER, replace(header, rules=rules))

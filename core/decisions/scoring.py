@@ -4,10 +4,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 from enum import StrEnum
 from fractions import Fraction
+from functools import lru_cache
 from math import floor
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, json
 
 from core.config.decisions import WEIGHTS, Decisions
 from core.decisions.record import Record
@@ -110,16 +111,26 @@ class Tally(Struct, frozen=True):
 
 
 def tally(ratings: Sequence[Rating], record: Record, config: Decisions) -> Tally:
-    weights = {name: exact(weight) for name, weight in config.weights_for(record.category).items()}
-    opinions = _opinions(ratings, record.digest)
+    weights = tuple(config.weights_for(record.category).items())
+    return _tally(json.encode(ratings), record.digest, weights, config.threshold)
+
+
+@lru_cache(4096)
+def _tally(
+    ratings: bytes, digest: str, given: tuple[tuple[str, float], ...], threshold: float
+) -> Tally:
+    """Exact arithmetic is slow, and each step of a job asks again."""
+    weights = {name: exact(weight) for name, weight in given}
+    opinions = _opinions(json.decode(ratings, type=list[Rating]), digest)
     for opinion in opinions:
         opinion.score = _overall(opinion.marks, weights)
     combined = {name: _across_roles(opinions, name) for name in WEIGHTS}
     dimensions = {name: mark for name, mark in combined.items() if mark is not None}
     overall = _overall(dimensions, weights)
-    return Tally(opinions, weights, dimensions, overall, exact(config.threshold))
+    return Tally(opinions, weights, dimensions, overall, exact(threshold))
 
 
+@lru_cache(1024)
 def exact(number: float) -> Fraction:
     """The number as it was written, not as binary has it."""
     return Fraction(str(number))
@@ -168,5 +179,7 @@ def _overall(marks: Mapping[str, Fraction], weights: Mapping[str, Fraction]) -> 
 
 def _mean(weighted: Iterable[tuple[Fraction, Fraction | int]]) -> Fraction | None:
     pairs = list(weighted)
+    if len(pairs) < 2:
+        return pairs[0][0] if pairs and pairs[0][1] else None
     total = sum(weight for _, weight in pairs)
     return sum((value * weight for value, weight in pairs), Fraction()) / total if total else None

@@ -39,6 +39,7 @@ class Repository:
         for who in ("AUTHOR", "COMMITTER"):
             self.env[f"GIT_{who}_NAME"], self.env[f"GIT_{who}_EMAIL"] = self.identity
         self.env |= env or {}
+        self._inherited = dict(os.environ)
         self._git = Git(path)
         self._git.update_environment(**self.env)
 
@@ -58,7 +59,7 @@ class Repository:
         done = subprocess.run(
             argv,
             cwd=self.path,
-            env=os.environ | self.env | dict(env or {}),
+            env=self._inherited | self.env | dict(env or {}),
             input=stdin,
             capture_output=True,
             timeout=TIMEOUT_SECONDS,
@@ -107,12 +108,11 @@ class Repository:
     def touched(self, target: str, head: str) -> bool:
         """Whether anyone but the bot made one of the commits that `head` adds to `target`."""
         rows = self.run("log", "--format=%ae %ce", f"{target}..{head}").splitlines()
-        ours = self.identity.email
-        # A commit made through the API has GitHub as its committer, and its own spelling of us.
-        return any(
-            not author.endswith(ours) or not (committer == ours or committer.startswith("noreply@"))
-            for author, _, committer in (row.partition(" ") for row in rows)
-        )
+        # A commit made through the API has GitHub as its committer, and as its author
+        # `ID+slug[bot]` at the host's own domain.
+        names = ([it.partition("@")[0].rpartition("+")[2] for it in row.split(" ")] for row in rows)
+        ours = self.identity.email.partition("@")[0]
+        return any(pair not in ([ours, ours], [ours, "noreply"]) for pair in names)
 
     def commit(self, parent: str | None, files: Mapping[str, bytes | None], message: str) -> str:
         """A new commit that no ref points at yet. A file keeps its mode."""
@@ -145,22 +145,31 @@ class Repository:
         self.remove_abandoned_worktrees()
         with tempfile.TemporaryDirectory(prefix=WORKTREE) as folder, locked(Path(folder)):
             work = Repository(Path(folder).resolve() / "work", self.identity, self.env)
-            self.run("worktree", "add", "--quiet", "--detach", str(work.path), commit)
+            for set_by_a_hook in ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"):
+                work._inherited.pop(set_by_a_hook, None)
+            self._worktrees("add", "--quiet", "--detach", "--no-checkout", str(work.path), commit)
             try:
+                work.run("reset", "--quiet", "--hard")
                 yield work
             finally:
                 work.close()
-                self.run("worktree", "remove", "--force", "--force", str(work.path))
+                self._worktrees("remove", "--force", "--force", str(work.path))
 
     def remove_abandoned_worktrees(self) -> None:
         """Those of a process that was killed, which no longer holds their lock."""
-        for entry in self.entries("worktree", "list", "--porcelain", "-z"):
+        for entry in self._worktrees("list", "--porcelain", "-z").split("\0"):
             folder = Path(entry.removeprefix("worktree ")).parent
             if entry.startswith("worktree ") and folder.name.startswith(WORKTREE):
                 with suppress(BlockingIOError, GitCommandError):
                     with suppress(FileNotFoundError), locked(folder, fcntl.LOCK_EX | fcntl.LOCK_NB):
                         shutil.rmtree(folder, ignore_errors=True)
-                    self.run("worktree", "remove", "--force", "--force", str(folder / "work"))
+                    self._worktrees("remove", "--force", "--force", str(folder / "work"))
+
+    def _worktrees(self, *args: str) -> str:
+        """One at a time, since git fails on a worktree that is half added or half removed."""
+        objects = self.run("rev-parse", "--path-format=absolute", "--git-path", "objects")
+        with locked(Path(objects.rstrip("\n"))):
+            return self.run("worktree", *args)
 
 
 class CommitTree:
@@ -222,9 +231,11 @@ class WorkingTree:
         file = os.path.join(self._root, path)
         if not inside(path) or not os.path.isfile(file) or os.path.realpath(file) != file:
             return None
-        if (size := os.path.getsize(file)) > limit:
-            raise TooLarge(path, size, limit)
-        return Path(file).read_bytes()
+        with suppress(FileNotFoundError):  # another process has just removed it
+            if (size := os.path.getsize(file)) > limit:
+                raise TooLarge(path, size, limit)
+            return Path(file).read_bytes()
+        return None
 
     def containing(self, literals: Collection[str]) -> Collection[str]:
         return {*_grep(self.repository, literals), *self._touched} & self._files.keys()

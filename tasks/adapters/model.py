@@ -27,7 +27,7 @@ class Endpoint(NamedTuple):
     key: str = ""
 
 
-class FileCounter(NamedTuple):
+class FileCounter(Struct, frozen=True):
     """Counters that processes share: each amount is appended, so that none is lost."""
 
     folder: Path
