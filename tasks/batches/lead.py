@@ -1,7 +1,6 @@
 """A batch's next phase, from the ledger and the branches, so that any worker can take it."""
 
 import logging
-from contextlib import ExitStack
 from functools import partial
 
 from msgspec.structs import replace
@@ -9,7 +8,7 @@ from msgspec.structs import replace
 from core.errors import Refusal, Unavailable
 from core.goals.batches.batch import Batch, archive, load_batch, save_batch
 from core.goals.batches.integration import integrated
-from core.goals.batches.report import delivered
+from core.goals.batches.report import delivered, given_up
 from core.goals.batches.schedule import scheduled
 from core.plan import Job, Plan
 from core.snapshot import Snapshot
@@ -32,20 +31,28 @@ def lead(host: Host, name: str) -> None:
     if name != batch.id:  # CI named it by its branch, and the lease is on its ID
         host.queue([Job("batch", batch.id)])
         return
-    with ExitStack() as stack:
-        if isinstance(host, Checkout):
-            stack.enter_context(crew.leading(host, batch))
+    if isinstance(host, Checkout):
+        with crew.leading(host, batch):
             crew.fix(host, batch)
-        elif batch.phase == "fixing":
-            host.settle(partial(scheduled, batch.id))
-        snapshot = host.snapshot()
-        if (batch := load_batch(snapshot, name)) and batch.phase == "merging":
-            host.settle(partial(_recorded, batch, _merged(host, snapshot, batch)))
-            batch = load_batch(host.snapshot(), name)
-        if batch and batch.phase == "merged":
-            _clean_up(host, batch)
-        if batch and batch.phase != "fixing":
-            host.settle(lambda now: delivered(BatchBench(host, now), name, now))
+            _finish(host, name)
+        return
+    try:
+        if batch.phase == "fixing":
+            host.settle(partial(scheduled, name))
+        _finish(host, name)
+    except Refusal as refusal:
+        host.settle(partial(given_up, name, refusal.text))
+
+
+def _finish(host: Host, name: str) -> None:
+    snapshot = host.snapshot()
+    if (batch := load_batch(snapshot, name)) and batch.phase == "merging":
+        host.settle(partial(_recorded, batch, _merged(host, snapshot, batch)))
+        batch = load_batch(host.snapshot(), name)
+    if batch and batch.phase == "merged":
+        _clean_up(host, batch)
+    if batch and batch.phase != "fixing":
+        host.settle(lambda now: delivered(BatchBench(host, now), name, now))
 
 
 def _merged(host: Host, snapshot: Snapshot, batch: Batch) -> Batch:

@@ -1,7 +1,10 @@
 """A batch that is asked for in a comment."""
 
+import threading
+
 import pytest
 
+from bot.playground.github.hub import Fault
 from bot.playground.people import ci_reports
 from tests.batches.project import BATCH, BRANCH, OUTCOME, REPORT, SHARED, STATE, eight, goal, states
 
@@ -78,3 +81,26 @@ def test_a_dry_run_only_answers(new_repo, alice):
     repo = new_repo(TWO)
     assert "| 1 | WO1-B | 1 |" in ask(repo, alice, "--dry-run").next_reply()
     assert sorted(repo.branches) == ["acis/ledger", "main"]
+
+
+def test_a_server_that_restarts_halfway_goes_on(new_ground, alice):
+    ground, halfway = new_ground(), threading.Event()
+    repo = ground.new_repo(TWO)
+    ground.github.watchers.append(
+        lambda _: "refs/heads/acis/WO1-A" in repo.state.refs and halfway.set()
+    )
+    issue = ask(repo, alice, "--max-parallel 1")
+    assert halfway.wait(90)
+    ground.bot.stop()
+    assert f"refs/heads/{BRANCH}" not in repo.state.refs
+    ground.bot.start()
+    assert ["fixes 2 of the 2" in reply for reply in issue.replies()] == [False, True]
+    assert len(repo.pulls()) == 1
+
+
+def test_a_pull_request_that_github_refuses_is_reported(new_repo, github, alice):
+    repo = new_repo(TWO)
+    github.faults.append(Fault(f"POST .*{repo.full_name}/pulls$", status=422, times=1))
+    answer = ask(repo, alice).replies()[-1]
+    assert answer.startswith(f"{BATCH} stopped.")
+    assert repo.file("b.py", BRANCH) == "dos(2)\n"

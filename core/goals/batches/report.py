@@ -93,6 +93,15 @@ def delivered(bench: Bench, name: str, snapshot: Snapshot) -> Plan:
     return Plan(_told(snapshot, done), ready, save_batch(snapshot, done))
 
 
+def given_up(name: str, problem: Text, snapshot: Snapshot) -> Plan:
+    if not (batch := load_batch(snapshot, name)):
+        return Plan()
+    batch = replace(batch, phase="done", problem=str(problem))
+    said = say("batches.given_up", batch=batch, problem=problem)
+    notify = Notify(f"failed-{batch.id}", said, batch.thread, batch.reply_to)
+    return Plan(save_batch(snapshot, batch), notify)
+
+
 def _told(snapshot: Snapshot, batch: Batch) -> Plan:
     said = outcome(snapshot, batch)
     notify = Notify(f"batch-{batch.id}", said.text, batch.thread, batch.reply_to)
@@ -118,7 +127,7 @@ def _details(snapshot: Snapshot, batch: Batch) -> Text:
     entries = [_entry(snapshot, member) for member in batch.members]
     columns = ("id", "state", "count_before", "count_after", "conflict")
     rows = [[entry[column] for column in columns] for entry in entries]
-    notes = [(one, verbatim(one.reason.partition("\n")[0])) for one in batch.members]
+    notes = [(one, verbatim(one.reason.replace("\n", "\n  "))) for one in batch.members]
     return say("batches.details", batch=batch, rows=rows, notes=notes)
 
 
