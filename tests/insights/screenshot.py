@@ -10,15 +10,12 @@ from tests.insights.browser import chromium
 
 
 def demo_site(folder):
-    """The demo's repository after both stories, with the edited record approved and merged."""
+    """The demo's repository after both stories."""
     checkout = Checkout(folder)
     with playground() as ground:
-        repo = ground.new_repo(sample.FILES, name="shop")
+        repo = ground.new_repo(sample.FILES | sample.ORDERS, name="shop")
         demo.goal_story(repo)
         demo.decision_story(repo)
-        [pull] = (it for it in repo.pulls() if sample.RECORD_PATH in it.changed_files)
-        demo.types(demo.alice, pull, "/approve")
-        demo.owner.merges(pull)
         repo.settle()
         checkout.git("remote", "add", "origin", repo.git_url)
         checkout.git("fetch", "origin")
