@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from core.config import CONFIG_PATH
 from core.decisions.dossier import Standing, Transition, load, registry
 from core.decisions.record import Record
+from core.decisions.scoring import exact, shown
 from core.decisions.standing import standings
 from core.goals.goal import Goal
 from core.goals.store import read_goals
@@ -79,8 +80,9 @@ def in_utc(moment: datetime) -> datetime:
 
 
 def average(numbers: Iterable[float | None]) -> float | None:
+    """Rounded as a score is."""
     known = [number for number in numbers if number is not None]
-    return round(fmean(known), 1) if known else None
+    return shown(exact(round(fmean(known), 9))) if known else None
 
 
 def name_of(record: Record) -> str:

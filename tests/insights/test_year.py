@@ -8,6 +8,7 @@ from datetime import datetime, timedelta
 from itertools import pairwise
 from statistics import fmean
 
+from core.insights.timeline import average
 from tests.goals.files import evals, goal, resolution
 from tests.insights.team import SOUND, record
 
@@ -133,6 +134,10 @@ def test_a_late_review_tells_how_the_month_ended(team, checkout):
     assert "average 75.0 " in review
     assert "| 0002: Decision 2 | 2030-01-01 | No budget |" in review
     assert not (checkout.path / "intelligence/insights/2030-02.md").exists()
+
+
+def test_an_average_rounds_as_a_score_does():
+    assert [average([90.5, 90]), average([90, 90, 89.9]), average([None])] == [90.3, 89.96, None]
 
 
 def test_the_clock_alone_changes_nothing(team, checkout):
