@@ -4,7 +4,7 @@ import fcntl
 import signal
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager, nullcontext
+from contextlib import ExitStack, closing, contextmanager
 from copy import copy
 from functools import partial
 from pathlib import Path
@@ -49,16 +49,21 @@ def _uninterrupted() -> Iterator[None]:
 
 
 class _Git(Repository):
-    def __init__(self, host: Checkout, desk: Path) -> None:
-        super().__init__(host.git.path)
-        self._desk = desk
+    def __init__(self, path: Path) -> None:
+        super().__init__(path)
         with _uninterrupted():  # these start the two `cat-file` processes
             self.folder(f"{self.resolve('HEAD')}^{{tree}}")
 
     def run(self, *args: str, **options: Any) -> str:
-        # Git fails if it comes upon a worktree that another git is still adding.
-        with _uninterrupted(), locked(self._desk.parent) if "worktree" in args else nullcontext():
+        with _uninterrupted():
             return super().run(*args, **options)
+
+    @contextmanager
+    def worktree(self, commit: str) -> Iterator[Repository]:
+        with ExitStack() as stack:
+            with _uninterrupted():
+                work = stack.enter_context(super().worktree(commit))
+            yield work
 
 
 class Worker(Checkout):
@@ -67,7 +72,7 @@ class Worker(Checkout):
     def __init__(self, host: Checkout, batch: Batch, name: str) -> None:
         vars(self).update(vars(host), jobs=copy(host.jobs))
         self._batch, self._name, self._goal, self._desk = batch, name, "", desk(host, batch)
-        self.git = _Git(host, self._desk)
+        self.git = _Git(host.git.path)
 
     def ask(self, question: str, choices: Sequence[str] = (), default: str | None = None) -> str:
         return default or ""
