@@ -146,6 +146,7 @@ SAYINGS = [
     ("Proposed\n\nApproved by: nobody yet", "Proposed"),
     ("Not accepted", "Rejected"),
     ("Not yet accepted", "Proposed"),
+    ("Entscheidung ausstehend", "Proposed"),
     ("Pending approval", "Proposed"),
     ("2024-01-02 proposed\n\n2024-02-03 accepted", "Approved"),
     ("- Deprecated on 2024-05-06\n- Accepted on 2024-02-03", "Deprecated"),
