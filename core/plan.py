@@ -1,6 +1,7 @@
 """What should be true after a job. A host compares it with what is, and changes the difference."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import Literal, TypeVar
 
 from msgspec import Struct
@@ -32,6 +33,7 @@ class Say(Struct, frozen=True):
     text: Text
     data: object = None
     status: int = 0
+    files: Mapping[Path, bytes] = {}  # output that the CLI's user asked to have written there
 
 
 class Notify(Struct, frozen=True):

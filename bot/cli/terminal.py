@@ -15,6 +15,9 @@ class Terminal:
         self.answers: list[Say] = []
 
     def show(self, said: Say) -> None:
+        for path, content in said.files.items():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content)
         self.answers.append(said)
         failed_without_data = said.status and said.data is None
         if not self.as_json or failed_without_data:

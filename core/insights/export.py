@@ -53,9 +53,9 @@ def export(
         text = _csv(rows, [*COLUMNS[table].split(), *marks])
     if not file:
         return Plan(Say(Text(lambda styled: str(block(text)) if styled else text[:-1]), rows))
-    file.parent.mkdir(parents=True, exist_ok=True)
-    file.write_bytes(text.encode())
-    return Plan(Say(say("insights.wrote", path=file), {"path": str(file)}))
+    return Plan(
+        Say(say("insights.wrote", path=file), {"path": str(file)}, files={file: text.encode()})
+    )
 
 
 def _rows(snapshot: Snapshot, table: str) -> Iterator[Row]:

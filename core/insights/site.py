@@ -48,10 +48,8 @@ def dashboard(snapshot: Snapshot, request: Request, folder: Path, title: str) ->
     if index.exists() and _OURS not in index.read_bytes():
         raise Refusal(say("insights.not_ours", path=index))
     ignored = {".gitignore": b"*\n"} if folder == Path(USUAL_FOLDER) else {}
-    for name, content in (site(snapshot, title) | ignored).items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(content)
-    return Plan(Say(say("insights.wrote", path=index), {"path": str(index)}))
+    files = {folder / name: content for name, content in (site(snapshot, title) | ignored).items()}
+    return Plan(Say(say("insights.wrote", path=index), {"path": str(index)}, files=files))
 
 
 def site(snapshot: Snapshot, title: str) -> dict[str, bytes]:
