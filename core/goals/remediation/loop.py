@@ -172,7 +172,7 @@ def _ask_for_go(turn: Turn) -> None:
     said = say("remediation.needs_go", run=turn.run, goal=turn.goal)
     question = f"{said.plain}\n\n{say('remediation.go').plain}"
     go = turn.snapshot.facts.ask(question, ("yes", "no"), "no") == "yes"
-    turn.update(go=go, waiting=not go, reason="" if go else str(said))
+    turn.update(go=go, waiting=not go, reason="" if go else turn.worded(said))
 
 
 def recorded(turn: Turn, snapshot: Snapshot) -> Plan:

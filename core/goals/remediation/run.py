@@ -104,7 +104,7 @@ class Run(Struct, frozen=True, kw_only=True, omit_defaults=True):
     spent_earlier: Spent = Spent()
     proposed: datetime | None = None
     ending: Ending | None = None
-    reason: str = ""  # Markdown
+    reason: str = ""  # Markdown, or in a checkout plain text
 
     @property
     def name(self) -> str:

@@ -99,8 +99,11 @@ class Turn:
         """An entry for the goal's history."""
         self.history.append({"phase": phase, "action": action.plain, **entry})
 
+    def worded(self, text: Text) -> str:
+        return text.plain if self.snapshot.facts.local else str(text)
+
     def end(self, ending: Ending, reason: Text) -> None:
-        self.update(ending=ending, reason=str(reason))
+        self.update(ending=ending, reason=self.worded(reason))
         run = self.run
         if ending not in ("ACHIEVED", "DISCOVERED"):
             kind = "knowledge_gap" if run.stalls else "conflict" if run.rejections else "dependency"
