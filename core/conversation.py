@@ -38,7 +38,10 @@ def run_requests(snapshot: Snapshot, thread: Thread) -> tuple[Plan, Plan]:
                 replies.append(_answer(request, say("engine.too_fast", limit=MAX_COMMANDS_AN_HOUR)))
         elif reply := _reply_without_running(snapshot, request):
             robot = request.actor.endswith("[bot]") and request.trigger == "comment"
-            if _is_writer(snapshot, request) or not (robot or len(times) > MAX_ANSWERS_TO_AN_OUTSIDER):
+            unheeded = robot or len(times) > MAX_ANSWERS_TO_AN_OUTSIDER
+            # Such a reply is not stored, so one that someone deleted would come back.
+            deleted = thread.silenced and request.at < thread.silenced
+            if not deleted and (not unheeded or _is_writer(snapshot, request)):
                 replies.append(_answer(request, reply))
         else:
             plans.append(_outcome(snapshot, request))

@@ -45,7 +45,7 @@ def sync(snapshot: Snapshot) -> Plan:
     now = snapshot.after(Plan(seen, ran))
     reports = _steps(now, "report", _failed_check)
     plan = Plan(seen, ran, in_turn(now, *reports))
-    if plan.writes.keys() - {HEADER}:
+    if plan.writes.keys() - {HEADER} and not decisions.stays_in_pulls(snapshot, plan):
         plan = Plan(plan, index(snapshot.after(plan)))
     summary = Section(joined(section.text for section in plan.all(Section))) if reports else None
     plan = stored(snapshot, Plan(plan.without(Section), summary))

@@ -1,15 +1,16 @@
 """Decision records: read, validated, rated, approved and tracked."""
 
-from core.decisions import authoring, commands, publishing, pulls, report, standing
+from core.decisions import authoring, commands, landing, publishing, pulls, report, standing
+from core.decisions.dossier import stays_in_pulls
 from core.plan import Plan
 from core.snapshot import Part, Snapshot, in_turn
 
-__all__ = ["PARTS", "authoring", "commands"]
+__all__ = ["PARTS", "authoring", "commands", "stays_in_pulls"]
 
 
 def _report(snapshot: Snapshot) -> Plan:
     """Landing comes after the commands, which may have been typed before the merge."""
-    return in_turn(snapshot, pulls.observe, pulls.land, report.show)
+    return in_turn(snapshot, pulls.observe, landing.land, report.show)
 
 
 PARTS = (

@@ -19,7 +19,7 @@ from core.decisions.scoring import Role, shown
 from core.decisions.states import By, move, state_in
 from core.decisions.validation import validate
 from core.errors import Refusal
-from core.facts import Access
+from core.facts import Access, PostedCheck
 from core.plan import Finding
 from core.requests import requests_in
 from core.snapshot import Snapshot
@@ -27,14 +27,22 @@ from core.text import Text, code, say
 from core.tree import Tree
 
 CHECK = "acis/decisions"
+MAX_IN_MARKER = 500
 _MARKER = "<!-- acis:records "
+_APPROVED = "+"
 _FINDINGS: WeakKeyDictionary[Tree, dict[str | None, list[Finding]]] = WeakKeyDictionary()
 
 
 def marker(standings: list[Standing]) -> Text:
-    """Starts the check's summary, to show later which texts it was given for."""
-    versions = " ".join(standing.version for standing in standings[:500])
+    """Starts the check's summary, to show later which texts it saw, and which were approved."""
+    listed = standings[:MAX_IN_MARKER]
+    passed = [_APPROVED + standing.version for standing in listed if passes(standing)]
+    versions = " ".join([*(standing.version for standing in listed), *passed])
     return Text(lambda markdown: f"{_MARKER}{versions} -->" if markdown and versions else "")
+
+
+def passes(standing: Standing) -> bool:
+    return bool(standing.life.approval) and (standing.need == "consent" or standing.decided)
 
 
 def typed(snapshot: Snapshot, standing: Standing, name: str, rest: str = "") -> Text:
@@ -181,45 +189,62 @@ def by_review(snapshot: Snapshot, standing: Standing) -> list[Approval]:
 
 def doubt(snapshot: Snapshot, standing: Standing) -> Text | None:
     """Why the approval in a pull request does not hold, if it does not."""
-    approval, thread = standing.life.approval, snapshot.thread
+    approval = standing.life.approval
     if approval and approval.version != standing.version:
         return say("decisions.why_edited")
-    if not approval or not thread:
+    if not approval or not is_real(snapshot, standing, approval):
         return say("decisions.why_unfounded")
-    request = next((it for it in requests_in(thread) if it.cause == approval.cause), None)
-    if request:
-        real = _approves(snapshot, standing, request, approval)
-    else:
-        reviews = by_review(snapshot, standing)
-        real = (approval.cause, approval.actor) in [(it.cause, it.actor) for it in reviews]
-    if not real:
-        return say("decisions.why_unfounded")
-    forced = request and _forces(request)
+    forced = (request := _cited(snapshot, approval)) and _forces(request)
     return None if forced else next(iter(objections(snapshot, standing)), None)
 
 
-def _approves(snapshot: Snapshot, standing: Standing, request: Request, claim: Approval) -> bool:
-    if request.actor != claim.actor or (request.comment and request.comment.edited):
-        return False
+def is_real(snapshot: Snapshot, standing: Standing, claim: Approval) -> bool:
+    """Whether the pull request has the comment, label or review that an approval cites."""
+    if not (request := _cited(snapshot, claim)):
+        reviews = by_review(snapshot, standing)
+        return (claim.cause, claim.actor) in [(it.cause, it.actor) for it in reviews]
     named = commit_named(standing, request)
+    return (
+        request.actor == claim.actor
+        and asks_approval(snapshot, standing, request)
+        and claim.commit.startswith(named or "")
+        and _checked(snapshot, standing, claim.commit, None if named else request.at)
+    )
+
+
+def asks_approval(snapshot: Snapshot, standing: Standing, request: Request) -> bool:
+    """Whether a request is to approve this record, unedited and from someone who may."""
+    if request.comment and request.comment.edited:
+        return False
     if request.command == "approve":
+        named = commit_named(standing, request)
         ids = [word for word in request.words if word.lower() != named]
-        meant = not ids or any(answers_to(standing, word) for word in ids)
     elif request.command == "state":
         try:
             name, to, _ = state_in(snapshot, COMMANDS["state"].parse(request.words)["words"])
         except Refusal:
             return False
-        meant = to in (DECIDED if _forces(request) else [State.APPROVED])
-        meant &= not name or answers_to(standing, name)
+        if to not in (DECIDED if _forces(request) else [State.APPROVED]):
+            return False
+        ids = [name] if name else []
     else:
         return False
+    if ids and not any(answers_to(standing, word) for word in ids):
+        return False
     if _forces(request):
-        entitled = snapshot.facts.access(request.actor) >= Access.ADMIN
-    else:
-        entitled = holds(snapshot, standing, request.actor, Role.ORACLE)
-    read = _checked(snapshot, standing, claim.commit, None if named else request.at)
-    return meant and entitled and read and claim.commit.startswith(named or "")
+        return snapshot.facts.access(request.actor) >= Access.ADMIN
+    return holds(snapshot, standing, request.actor, Role.ORACLE)
+
+
+def passed_as_approved(snapshot: Snapshot, standing: Standing) -> bool:
+    """Whether the pull request's last check had this text as approved."""
+    runs = _our_runs(snapshot, snapshot.pull.head) if snapshot.pull else []
+    return bool(runs) and _APPROVED + standing.version in _marked(runs[-1])
+
+
+def _cited(snapshot: Snapshot, approval: Approval) -> Request | None:
+    requests = requests_in(snapshot.thread) if snapshot.thread else []
+    return next((request for request in requests if request.cause == approval.cause), None)
 
 
 def _forces(request: Request) -> bool:
@@ -237,13 +262,17 @@ def _checked(snapshot: Snapshot, standing: Standing, commit: str, before: dateti
     """Whether the commit has this text. With a time, whether the check had shown it by then."""
     if before is None and snapshot.change and commit == snapshot.change.commit:
         return True
-    return bool(re.fullmatch(r"[0-9a-f]{40,64}", commit)) and any(
-        run.ours
-        and run.name == CHECK
-        and snapshot.pull
-        and run.branch == snapshot.pull.branch
-        and (before is None or run.started < before)
-        and run.summary.startswith(_MARKER)
-        and standing.version in run.summary.partition("-->")[0].split()
-        for run in snapshot.facts.checks(commit)
-    )
+    # GitHub's times are whole seconds, so a check of the same second may have come later.
+    earlier = (run for run in _our_runs(snapshot, commit) if not before or run.started < before)
+    return any(standing.version in _marked(run) for run in earlier)
+
+
+def _our_runs(snapshot: Snapshot, commit: str) -> list[PostedCheck]:
+    if not snapshot.pull or not re.fullmatch(r"[0-9a-f]{40,64}", commit):
+        return []
+    runs = snapshot.facts.checks(commit)
+    return [it for it in runs if it.ours and (it.name, it.branch) == (CHECK, snapshot.pull.branch)]
+
+
+def _marked(run: PostedCheck) -> list[str]:
+    return run.summary.partition("-->")[0].split() if run.summary.startswith(_MARKER) else []

@@ -1,7 +1,9 @@
 """What the ledger holds about a decision: a row in the registry, its history and its ratings."""
 
+import re
 from datetime import datetime
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from hashlib import sha256
 from typing import Literal
 from urllib.parse import quote
 
@@ -12,6 +14,7 @@ from core.config import Config
 from core.decisions.reading.ids import key_of
 from core.decisions.record import Record, State
 from core.decisions.scoring import Rating, Tally, tally
+from core.errors import Invalid
 from core.ledger import decode
 from core.plan import Job, Plan
 from core.snapshot import Snapshot
@@ -48,9 +51,31 @@ class Entry(Stored, frozen=True, kw_only=True):
     gone: bool = False  # deleted, or its pull request was closed
 
 
-class Registry(Stored, frozen=True):
+class Registry(Stored, frozen=True, dict=True):
     decisions: tuple[Entry, ...]
     adopted: bool = False  # the records that were there before the ledger have their rows
+
+    @cached_property
+    def in_pulls(self) -> list[Entry]:
+        return [row for row in self.decisions if row.pull]
+
+    @cached_property
+    def by_path_with_deleted(self) -> dict[str, Entry]:
+        """The default branch's rows."""
+        return {row.path: row for row in self.decisions if not row.pull}
+
+    @cached_property
+    def by_path(self) -> dict[str, Entry]:
+        return {row.path: row for row in self.decisions if not row.pull and not row.gone}
+
+    @cached_property
+    def by_merge(self) -> dict[int, list[Entry]]:
+        """The rows that each pull request has landed in."""
+        found: dict[int, list[Entry]] = {}
+        for row in self.decisions:
+            for number in set(row.merged) if row.merged else ():
+                found.setdefault(number, []).append(row)
+        return found
 
 
 class Transition(Stored, frozen=True, kw_only=True):
@@ -235,14 +260,29 @@ def store(
         files |= {"ratings": Ratings(entry.id, standing.ratings)} if standing.ratings else {}
         writes += [ledger.save(_path(kind, key), value) for kind, value in files.items()]
         kept |= {_path(kind, key) for kind in files}
+    plan = Plan(*(it for it in deletions if it and it.path not in kept), *writes)
+    if rows == before and (known.adopted or not adopted):
+        return plan
     ordered = sorted(rows.values(), key=lambda entry: (entry.pull or 0, entry.key))
-    updated = Registry(tuple(ordered), known.adopted or adopted)
-    return Plan(
-        *(deletion for deletion in deletions if deletion and deletion.path not in kept),
-        *writes,
-        ledger.save(REGISTRY, updated) if updated != known else None,
-        *(Job("thread", str(number)) for number in _concerned(before, rows)),
-    )
+    saved = ledger.save(REGISTRY, Registry(tuple(ordered), known.adopted or adopted))
+    return Plan(plan, saved, *(Job("thread", str(it)) for it in _concerned(before, rows)))
+
+
+def stays_in_pulls(snapshot: Snapshot, plan: Plan) -> bool:
+    """Whether a plan stores only what is yet to merge, from which nothing else follows."""
+    paths = plan.writes.keys() - {REGISTRY}
+    if not all(re.search(r"\.pull-\d+(~\d+)?\.(json|md)$", path) for path in paths):
+        return False
+    try:
+        before, after = registry(snapshot), registry(snapshot.after(plan))
+    except Invalid:
+        return False
+    return before.adopted and before.by_path_with_deleted == after.by_path_with_deleted
+
+
+def version_of(record: Record, ending: str = "") -> str:
+    """A status line is no part of the digest, so one that ends a decision is approved with it."""
+    return sha256(f"{record.digest}{ending}".encode()).hexdigest()[:32]
 
 
 def claim_of(entry: Entry | Record) -> object:

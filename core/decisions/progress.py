@@ -16,7 +16,7 @@ from core.decisions.dossier import Standing, store
 from core.decisions.record import State
 from core.decisions.roles import configured, is_author, named_holders, people, required_roles
 from core.decisions.scoring import Role
-from core.decisions.states import By, move, next_states
+from core.decisions.states import By, is_draft, move, next_states
 from core.errors import Refusal
 from core.plan import AskReview, Notify, Plan
 from core.snapshot import Snapshot
@@ -50,7 +50,7 @@ def advanced(snapshot: Snapshot, standing: Standing, by: By) -> Standing:
     if standing.life.held == standing.version:
         return standing
     if standing.need != "consent" and not standing.corrects:
-        ready = pull and not pull.draft and standing.record.state is not State.DRAFT
+        ready = pull and not pull.draft and not is_draft(standing.record)
         if standing.state is State.DRAFT and ready:
             standing = move(standing, State.PROPOSED, by, say("decisions.why_ready"))
         if standing.state is State.PROPOSED and not failures(snapshot, standing):

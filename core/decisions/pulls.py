@@ -1,11 +1,9 @@
-"""The decisions in a pull request: what each needs, and how it lands on the default branch."""
+"""The decisions in a pull request: where each stands, and what it needs before it may merge."""
 
-from collections.abc import Sequence
-from hashlib import sha256
+from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
-from core.decisions.consultations import consultation_files, without_consultation_files
 from core.decisions.dossier import (
     BINDING,
     DECIDED,
@@ -19,11 +17,13 @@ from core.decisions.dossier import (
     new_entry,
     registry,
     store,
+    version_of,
 )
+from core.decisions.grounds import believed, borne_out
 from core.decisions.progress import advanced, conclude
 from core.decisions.reading import changed_records, paired, read_record
 from core.decisions.record import Record, State
-from core.decisions.states import UNDECIDED, By, meant_by, move, passed_through
+from core.decisions.states import By, is_draft, meant_by, move, passed_through
 from core.facts import Access
 from core.plan import Plan
 from core.snapshot import Snapshot
@@ -34,32 +34,26 @@ _IN_FORCE = (*BINDING, State.STUCK, State.ARCHIVED)
 
 def proposed(snapshot: Snapshot) -> list[Standing]:
     """The records that the change touches, as they stand now, whether or not that is stored."""
-    thread, pull, change = snapshot.thread, snapshot.pull, snapshot.change
-    pairs = changed_records(change, snapshot.config) if change and not _abandoned(snapshot) else []
-    if not pairs or not change:
+    change = snapshot.change
+    if not change or _abandoned(snapshot):
         return []
-    number, rows = thread.number if thread else None, registry(snapshot).decisions
-    own = [row for row in rows if row.pull and row.pull == number]
-    records = [record for pair in pairs if (record := pair[1] or pair[0])]
-    row_of = {record.path: row for row, record in paired(own, records) if record}
-    merged = pull and pull.merged_at
-    history = merged and (merged < snapshot.header.began or any(number in it.merged for it in rows))
-    on_main = {row.path: row for row in rows if not row.pull and not row.gone}
+    if not (pairs := changed_records(change, snapshot.config)):
+        return []
+    records = [record for before, after in pairs if (record := after or before)]
+    row_of = {record.path: row for row, record in paired(own_rows(snapshot), records) if record}
     by, found = By("system", snapshot.now, f"commit-{change.commit[:12]}"), []
     for (before, after), record in zip(pairs, records, strict=True):
         row = row_of[record.path]
-        if not row and (history or (not merged and after and _on_main(snapshot, after))):
+        if not row and _has_landed(snapshot, after):
             continue
-        main = _merged_standing(snapshot, on_main, before) if before else None
-        # Once merged, a change of status that was not followed here is for the index to record.
-        restates = not row and main and before and after and before.digest == after.digest
-        if restates and main and (merged or _catches_up(snapshot, main, record.state)):
+        main = merged_standing(snapshot, registry(snapshot).by_path, before) if before else None
+        if not row and main and after and _only_restates(snapshot, main, after):
             continue
         standing = _in_pull(snapshot, row, main, before, after, by)
-        found.append(advanced(snapshot, standing, by) if pull and tracked(standing) else standing)
-    main_ones = [each for each in found if each.need == "ratings"]
-    main_ones = main_ones or [each for each in found if tracked(each)] or found
-    return [replace(each, alone=bool(thread) and main_ones == [each]) for each in found]
+        follows = snapshot.pull and tracked(standing)
+        found.append(advanced(snapshot, standing, by) if follows else standing)
+    meant = _meant_by_a_bare_command(found) if snapshot.thread else None
+    return [replace(each, alone=each is meant) for each in found]
 
 
 def tracked(standing: Standing) -> bool:
@@ -81,40 +75,36 @@ def welcome(snapshot: Snapshot, standings: Sequence[Standing]) -> bool:
 
 
 def observe(snapshot: Snapshot) -> Plan:
-    if not snapshot.thread or not snapshot.pull:
+    if not snapshot.pull:
         return Plan()
     standings = [standing for standing in proposed(snapshot) if tracked(standing)]
     present = {standing.entry.key for standing in standings}
-    own = (row for row in registry(snapshot).decisions if row.pull == snapshot.thread.number)
-    gone = store(snapshot, gone=tuple(it for it in own if it.key not in present and not it.gone))
+    dropped = (row for row in own_rows(snapshot) if row.key not in present and not row.gone)
+    gone = store(snapshot, gone=tuple(dropped))
     if not standings or not welcome(snapshot, standings):
         return gone
     return Plan(gone, conclude(snapshot.after(gone), *standings))
 
 
-def land(snapshot: Snapshot) -> Plan:
-    """Moves ratings and histories to the merged records. GitHub can still show them as open."""
-    thread, pull = snapshot.thread, snapshot.pull
-    if not thread or not pull:
-        return Plan()
-    arrived = [
-        each
-        for each in proposed(snapshot)
-        if each.entry.key
-        and (pull.merged_at or (not each.removed and _on_main(snapshot, each.record)))
-    ]
-    if not arrived:
-        return Plan()
-    rows = {row.path: row for row in registry(snapshot).decisions if not row.pull}
-    by = By(
-        pull.merged_by or "system", pull.merged_at or snapshot.now, f"pull-{thread.number}", "file"
-    )
-    landed = [_landed(snapshot, standing, rows, by, thread.number) for standing in arrived]
-    return Plan(
-        store(snapshot, *landed, landed=tuple(standing.entry for standing in arrived)),
-        *(without_consultation_files(snapshot, standing.entry) for standing in arrived),
-        *(consultation_files(snapshot, standing) for standing in landed),
-    )
+def own_rows(snapshot: Snapshot) -> list[Entry]:
+    number = snapshot.thread.number if snapshot.thread else None
+    return [row for row in registry(snapshot).in_pulls if row.pull == number]
+
+
+def on_main(snapshot: Snapshot, record: Record) -> bool:
+    there = read_record(snapshot.main, record.path, snapshot.config)
+    return bool(there and (there.digest, there.state) == (record.digest, record.state))
+
+
+def merged_standing(
+    snapshot: Snapshot, rows: Mapping[str, Entry], record: Record
+) -> Standing | None:
+    """Publishing may have moved its file since the pull request began."""
+    row = rows.get(record.path)
+    if not row or (row.gone and row.digest != record.digest):
+        same = (it for it in rows.values() if it.title == record.title and not it.gone)
+        row = next((it for it in same if claim_of(it) == claim_of(record)), None)
+    return load(snapshot, row, record) if row else None
 
 
 def _abandoned(snapshot: Snapshot) -> bool:
@@ -124,25 +114,30 @@ def _abandoned(snapshot: Snapshot) -> bool:
     )
 
 
-def _on_main(snapshot: Snapshot, record: Record) -> bool:
-    there = read_record(snapshot.main, record.path, snapshot.config)
-    return bool(there and (there.digest, there.state) == (record.digest, record.state))
+def _has_landed(snapshot: Snapshot, record: Record | None) -> bool:
+    """Whether this part of the change is the default branch's business by now."""
+    thread, merged_at = snapshot.thread, snapshot.pull and snapshot.pull.merged_at
+    if not (thread and merged_at):
+        return bool(record and on_main(snapshot, record))
+    return merged_at < snapshot.header.began or thread.number in registry(snapshot).by_merge
 
 
-def _catches_up(snapshot: Snapshot, main: Standing, status: State | None) -> bool:
-    """Whether a status only publishes the ledger. The bot's own pull request may lag behind it."""
-    ours = snapshot.pull and snapshot.pull.ours
-    current = ours or meant_by(status) & {main.state, main.phase}
-    return bool(current and passed_through(main, status))
+def _only_restates(snapshot: Snapshot, main: Standing, after: Record) -> bool:
+    """Whether the change is to the status alone, and to one that the ledger has already."""
+    pull, status = snapshot.pull, after.state
+    if main.record.digest != after.digest:
+        return False
+    if pull and pull.merged_at:  # If it is news after all, the index records it.
+        return True
+    # The bot's own pull request may lag behind the ledger.
+    current = (pull and pull.ours) or meant_by(status) & {main.state, main.phase}
+    return bool(current and passed_through(main, status)) and borne_out(snapshot, main, status)
 
 
-def _merged_standing(snapshot: Snapshot, rows: dict[str, Entry], record: Record) -> Standing | None:
-    """Publishing may have moved its file since the pull request began."""
-    row = rows.get(record.path)
-    if not row or (row.gone and row.digest != record.digest):
-        same = (it for it in rows.values() if it.title == record.title and not it.gone)
-        row = next((it for it in same if claim_of(it) == claim_of(record)), None)
-    return load(snapshot, row, record) if row else None
+def _meant_by_a_bare_command(standings: list[Standing]) -> Standing | None:
+    to_rate = [each for each in standings if each.need == "ratings"]
+    foremost = to_rate or [each for each in standings if tracked(each)] or standings
+    return foremost[0] if len(foremost) == 1 else None
 
 
 def _need(before: Record | None, after: Record | None, decided: bool) -> Need | None:
@@ -150,11 +145,11 @@ def _need(before: Record | None, after: Record | None, decided: bool) -> Need | 
     if before and decided:
         restated = old != new and not (old in _IN_FORCE and new in _IN_FORCE)
         return "consent" if not after or before.digest != after.digest or restated else None
-    if not after or new is State.DRAFT:
+    if not after or is_draft(after):
         return None
     if new is State.REJECTED:
         return None if before else "consent"
-    return "ratings" if not before or old is State.DRAFT or new in BINDING else None
+    return "ratings" if not before or is_draft(before) or new in BINDING else None
 
 
 def _in_pull(
@@ -165,85 +160,53 @@ def _in_pull(
     after: Record | None,
     by: By,
 ) -> Standing:
-    record, pull = after or before, snapshot.pull
+    """A record as the change has it. `row` is its own, and `main` the default branch's."""
+    record = after or before
     assert record
-    assert snapshot.change
-    if before and not main:
+    if main and main.decided and main.record.state not in DECIDED:
+        main = believed(snapshot, main)
+    elif before and not main:
         main = Standing(record=before, entry=new_entry(before, by.at))
-    corrects = bool(before and main and (main.decided or before.state in DECIDED))
+    corrects = bool(main and (main.decided or main.record.state in DECIDED))
     need = _need(before, after, corrects)
     if row:
         standing = load(snapshot, described(row, record, by.at), record)
     else:
-        number = snapshot.thread.number if snapshot.thread else None
-        standing = Standing(record=record, entry=replace(new_entry(record, by.at), pull=number))
         first = State.REJECTED if need == "consent" else State.DRAFT
-        standing = standing.with_entry(status=(main and main.state) or first)
-        if main and not corrects:
-            life = Life(transitions=main.history, actions=main.life.actions)
-            standing = replace(standing, life=life, ratings=main.ratings)
+        standing = _first_seen(snapshot, record, first, main, corrects)
     if main and corrects:
         standing = standing.with_entry(status=main.state)
-    elif row and row.seen != record.state and record.state is State.DRAFT != standing.state:
+    elif row and row.seen != record.state and is_draft(record) and standing.state != State.DRAFT:
         standing = move(standing, State.DRAFT, by, say("decisions.why_draft"))
     if not before and not need and standing.state not in (State.DRAFT, State.REJECTED):
         need = "ratings"  # Its file says draft, and it was submitted.
-    # A status line is no part of the digest, so one that ends a decision is approved with it.
-    ends = need == "consent" and not (after and after.state in _IN_FORCE)
-    ending = (str(after.state) if after else "removed") if ends else ""
-    version = sha256(f"{record.digest}{ending}".encode()).hexdigest()[:32]
+    standing = replace(standing, before=before, need=need, corrects=corrects, removed=not after)
+    return _at_the_head(snapshot, standing)
+
+
+def _first_seen(
+    snapshot: Snapshot, record: Record, first: State, main: Standing | None, corrects: bool
+) -> Standing:
+    """An undecided record carries on from the default branch. A correction starts afresh."""
+    number = snapshot.thread.number if snapshot.thread else None
+    entry = new_entry(record, snapshot.now)
+    entry = replace(entry, pull=number, status=(main and main.state) or first)
+    if not main or corrects:
+        return Standing(record=record, entry=entry)
+    life = Life(transitions=main.history, actions=main.life.actions)
+    return Standing(record=record, entry=entry, life=life, ratings=main.ratings)
+
+
+def _at_the_head(snapshot: Snapshot, standing: Standing) -> Standing:
+    """With the version, the status and the authors that the change has now."""
+    record, pull, ending = standing.record, snapshot.pull, ""
+    assert snapshot.change
+    if standing.need == "consent" and (standing.removed or record.state not in _IN_FORCE):
+        ending = "removed" if standing.removed else str(record.state)
+    version = version_of(record, ending)
     if standing.life.versions[-1:] != (version,):
         versions = (*standing.life.versions, version)
         standing = standing.with_life(versions=versions, commit=snapshot.change.commit)
-        standing = standing.with_entry(since=by.at)
+        standing = standing.with_entry(since=snapshot.now)
     standing = standing.with_entry(seen=record.state, refers=bool(record.relations))
-    standing = standing.with_life(authors=tuple(sorted(pull.authors)) if pull else ())
-    return replace(standing, before=before, need=need, corrects=corrects, removed=not after)
-
-
-def _landed(
-    snapshot: Snapshot, ours: Standing, rows: dict[str, Entry], by: By, number: int
-) -> Standing:
-    record, before, approval = ours.record, ours.before, ours.life.approval
-    main = (before and _merged_standing(snapshot, rows, before)) or _merged_standing(
-        snapshot, rows, record
-    )
-    believed = main and (main.entry.digest, main.entry.seen) == (record.digest, record.state)
-    main = main or Standing(
-        record=record, entry=replace(ours.entry, key="", pull=None, refers=False)
-    )
-    known, rated = set(main.history), {(it.cause, it.timestamp) for it in main.ratings}
-    steps = [step for step in ours.history if step not in known]
-    moved = not ours.corrects and any(step.from_state != step.to_state for step in steps)
-    moved = moved and bool(approval or not main.decided)
-    actions = {action.id: action for action in (*ours.life.actions, *main.life.actions)}
-    life = replace(
-        main.life,
-        transitions=(*main.history, *steps),
-        approval=(None if ours.corrects else approval) or main.life.approval,
-        authors=main.life.authors if ours.corrects else ours.life.authors,
-        actions=tuple(actions.values()),
-        held="",
-    )
-    entry = replace(
-        described(main.entry, record, ours.entry.since),
-        status=ours.state if moved else main.state,
-        seen=record.state,
-        thread=main.entry.thread if ours.corrects else number,
-        merged=(*main.entry.merged, number),
-        gone=ours.removed,
-    )
-    ratings = (*main.ratings, *(it for it in ours.ratings if (it.cause, it.timestamp) not in rated))
-    standing = Standing(record=record, entry=entry, life=life, ratings=ratings)
-    restated = not before or before.state != record.state
-    behind = (moved and record.state in UNDECIDED) or (
-        record.state is State.APPROVED and standing.binds
-    )
-    state = record.state if restated and not behind else standing.state
-    unapproved = ours.need and not (approval and approval.timestamp <= by.at)
-    if state != standing.state or ours.removed or not believed:
-        why = say("decisions.why_merged", number=number, unapproved=unapproved)
-        standing = move(standing, state, by, why)
-    # What came after the file's own status is still to be published.
-    counts = [n for n, step in enumerate(standing.history, 1) if step.to_state is record.state]
-    return standing.with_life(seen_after=counts[-1]) if restated and counts else standing
+    return standing.with_life(authors=tuple(sorted(pull.authors)) if pull else ())

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
-from core.decisions.approval import CHECK, marker, obstacles, typed, validated
-from core.decisions.dossier import Standing, claim_of, load, registry
-from core.decisions.pulls import proposed, tracked, welcome
+from core.decisions.approval import CHECK, marker, obstacles, passes, typed, validated
+from core.decisions.dossier import Entry, Standing, claim_of, load, registry
+from core.decisions.pulls import own_rows, proposed, tracked, welcome
 from core.decisions.reading import next_free_id, read_record, read_records
 from core.decisions.record import State
 from core.decisions.roles import holders_text
@@ -22,7 +22,7 @@ MAX_SHOWN = 10
 def check(snapshot: Snapshot) -> Plan:
     standings = proposed(snapshot)
     findings = [*validated(snapshot), *_rival_claims(snapshot, standings)]
-    waiting = [standing for standing in standings if standing.need and not _passes(standing)]
+    waiting = [standing for standing in standings if standing.need and not passes(standing)]
     verdict: Verdict = "failure" if failed(findings) else "pending" if waiting else "success"
     title = say(
         "decisions.check_title",
@@ -45,14 +45,13 @@ def show(snapshot: Snapshot) -> Plan:
     if not thread:
         return Plan()
     labels = {label for label in thread.labels if label.lower().startswith(STATE_LABEL)}
-    rows = registry(snapshot).decisions if thread.pull else ()
     standings = [standing for standing in proposed(snapshot) if tracked(standing)]
     if standings and not welcome(snapshot, standings):
         standings = []
     standings += [each for each in merged_here(snapshot) if each.entry.thread == thread.number]
     states = [standing.state for standing in standings if labels or not standing.corrects]
     if not standings:
-        left = [row for row in rows if row.pull == thread.number or thread.number in row.merged]
+        left = [*_landed_rows(snapshot), *own_rows(snapshot)] if thread.pull else []
         states = [row.status for row in left if labels and not thread.open]
         if not left:  # The team may have used such labels before the bot came.
             asked = {it.label for it in thread.labellings if it.at >= snapshot.header.began}
@@ -64,13 +63,16 @@ def show(snapshot: Snapshot) -> Plan:
 
 def merged_here(snapshot: Snapshot) -> list[Standing]:
     """The records that this pull request has landed."""
-    number = snapshot.thread.number if snapshot.thread and snapshot.pull else None
     return [
         load(snapshot, row, record)
-        for row in (registry(snapshot).decisions if number else ())
-        if number in row.merged
-        and (record := read_record(snapshot.main, row.path, snapshot.config))
+        for row in _landed_rows(snapshot)
+        if (record := read_record(snapshot.main, row.path, snapshot.config))
     ]
+
+
+def _landed_rows(snapshot: Snapshot) -> list[Entry]:
+    thread = snapshot.thread
+    return registry(snapshot).by_merge.get(thread.number, []) if thread and thread.pull else []
 
 
 def next_steps(snapshot: Snapshot, standing: Standing) -> list[Text]:
@@ -134,17 +136,16 @@ def _number(value: Fraction | None, *marks: Fraction) -> str:
     return "–" if value is None else f"{shown(value, *marks):g}"
 
 
-def _passes(standing: Standing) -> bool:
-    return bool(standing.life.approval) and (standing.need == "consent" or standing.decided)
-
-
 def _rival_claims(snapshot: Snapshot, standings: Sequence[Standing]) -> Iterator[Finding]:
-    rows = registry(snapshot).decisions if standings and snapshot.thread else ()
-    merged = {claim_of(row) for row in rows if not row.pull and not row.gone}
-    claims = [row for row in rows if row.pull and not row.gone and claim_of(row) not in merged]
+    """An ID that the default branch has already is for validation to judge."""
+    if not (standings and snapshot.thread):
+        return
+    known = registry(snapshot)
+    claims = [row for row in known.in_pulls if not row.gone]
     for standing in standings:
         record, others = standing.record, (it for it in claims if it.pull != standing.entry.pull)
-        if rival := next((row for row in others if claim_of(row) == claim_of(record)), None):
+        rival = next((row for row in others if claim_of(row) == claim_of(record)), None)
+        if rival and claim_of(record) not in map(claim_of, known.by_path.values()):
             taken = [row.id for row in claims if row.folder == record.folder]
             records = read_records(snapshot.main, snapshot.config)
             free = next_free_id(records, record.folder, record.id, taken)

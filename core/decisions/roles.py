@@ -81,12 +81,21 @@ def role_of(snapshot: Snapshot, standing: Standing, login: str, asked: Role | No
 
 
 def holders_text(snapshot: Snapshot, standing: Standing, role: Role) -> Text:
-    return say(
-        "decisions.holders",
-        names=named_holders(snapshot, standing, role),
-        open=role is Role.ORACLE and not set(configured(snapshot, role)) - {MODEL},
-        anyone=snapshot.facts.local or snapshot.config.decisions.self_approval,
-    )
+    """Who can act in a role. The other writers go unnamed, since GitHub keeps that list private."""
+    if snapshot.facts.local:
+        return say("decisions.you")
+    names = named_holders(snapshot, standing, role)
+    if snapshot.config.decisions.self_approval:
+        return say("decisions.any_writer", authors=())
+    if names and (role is not Role.ORACLE or names != [MODEL]):
+        return say("decisions.named", names=names)
+    authors = people(standing.life.authors)
+    only_authors = all(is_author(standing, it.actor) or it.model for it in standing.ratings)
+    if only_authors and (alone := [it for it in authors if holds_every_role(snapshot, it)]):
+        return say("decisions.named", names=alone)
+    if role is Role.ORACLE and not set(configured(snapshot, role)) - {MODEL}:
+        return say("decisions.any_writer", authors=authors)
+    return say("decisions.nobody", role=role)
 
 
 def _given(snapshot: Snapshot, standing: Standing, login: str, role: Role) -> bool:

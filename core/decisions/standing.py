@@ -1,5 +1,6 @@
 """Where each record of the default branch stands. What that branch says is believed."""
 
+from collections.abc import Iterator
 from datetime import timedelta
 
 from msgspec import Struct
@@ -15,10 +16,11 @@ from core.decisions.dossier import (
     registry,
     store,
 )
+from core.decisions.grounds import is_founded
 from core.decisions.progress import conclude
 from core.decisions.reading import Records, find_record, paired, read_records, resolve
 from core.decisions.record import Record, State
-from core.decisions.states import UNDECIDED, By, move, next_states, passed_through
+from core.decisions.states import UNDECIDED, By, is_active, move, next_states, passed_through
 from core.plan import Job, Plan
 from core.snapshot import Snapshot, in_turn
 from core.text import say
@@ -89,35 +91,42 @@ def archive_due(snapshot: Snapshot) -> Plan:
 def survey(snapshot: Snapshot) -> Survey:
     records, known = read_records(snapshot.main, snapshot.config), registry(snapshot)
     found = Survey(records, {}, {}, [], set())
-    pending = {row.digest: row for row in known.decisions if row.pull and not row.gone}
+    unlanded = {row.digest: row for row in known.in_pulls if not row.gone}
     deleted = {row.digest: row for row in known.decisions if row.gone and not row.pull}
     by = By("system", snapshot.now, "default-branch", "file")
     actions = filed_actions(snapshot, records)
-    for row, record in paired(
-        [it for it in known.decisions if not it.pull and not it.gone], records
-    ):
+    present = (row for row in known.decisions if not row.pull and not row.gone)
+    for row, record in paired(present, records):
         if not record:
             found.gone.extend(filter(None, [row]))
             continue
-        row = row or deleted.pop(record.digest, None)
-        same = row and (record.problem or (row.digest, row.seen) == (record.digest, record.state))
-        if not same and (waiting := pending.get(record.digest)) and waiting.seen == record.state:
-            as_filed = replace(row, status=record.state) if row else new_entry(record, snapshot.now)
-            found.rows[record.path] = waiting if snapshot.facts.local else as_filed
+        row, files = row or deleted.pop(record.digest, None), actions.get(record.path, [])
+        same = row and (record.problem or _describes(row, record))
+        if not same and (waiting := unlanded.get(record.digest)) and _describes(waiting, record):
+            found.rows[record.path] = _until_landed(snapshot, record, row, waiting)
             found.landing.add(waiting.pull or 0)
-            continue
-        files = actions.get(record.path, [])
-        if row and same and not (row.actions or files or row.gone or row.path != record.path):
+        elif row and same and not (row.actions or files or row.gone or row.path != record.path):
             found.rows[record.path] = row
-            continue
-        was = load(snapshot, row, record) if row else None
-        now = _followed(was, by) if was else _arrived(snapshot, record, by, known.adopted)
-        now = with_files(now, files, by if known.adopted else None)
-        found.rows[record.path] = now.entry
-        if now != was:
-            found.changed[record.path] = now
+        else:
+            was = load(snapshot, row, record) if row else None
+            now = _followed(was, by) if was else _arrived(snapshot, record, by, known.adopted)
+            now = with_files(now, files, by if known.adopted else None)
+            found.rows[record.path] = now.entry
+            if now != was:
+                found.changed[record.path] = now
     _supersede(snapshot, found, by)
     return found
+
+
+def _describes(row: Entry, record: Record) -> bool:
+    return (row.digest, row.seen) == (record.digest, record.state)
+
+
+def _until_landed(snapshot: Snapshot, record: Record, row: Entry | None, waiting: Entry) -> Entry:
+    """A record has just merged, and its pull request's own sync has yet to account for it."""
+    if snapshot.facts.local:
+        return waiting
+    return replace(row, status=record.state) if row else new_entry(record, snapshot.now)
 
 
 def _arrived(snapshot: Snapshot, record: Record, by: By, adopted: bool) -> Standing:
@@ -129,40 +138,58 @@ def _arrived(snapshot: Snapshot, record: Record, by: By, adopted: bool) -> Stand
 
 
 def _followed(standing: Standing, by: By) -> Standing:
-    record, row, approval = standing.record, standing.entry, standing.life.approval
+    """After whatever was done to its file: to its text, its place and its status."""
+    record, row = standing.record, standing.entry
     if record.problem:
         return standing.with_entry(path=record.path, gone=False)
     standing = replace(standing, entry=described(row, record, by.at))
     if row.digest != record.digest and standing.decided:
-        unmerged = approval and approval.cause == "cli" and standing.state is State.APPROVED
-        why = say("decisions.why_edited" if unmerged else "decisions.why_changed")
-        standing = move(standing, State.REVISED if unmerged else standing.state, by, why)
-    if record.state == row.seen:
-        return standing
-    published = passed_through(standing, record.state)
-    if published is None and record.state != standing.state:
-        unapproved = standing.phase in UNDECIDED and record.state is State.APPROVED
-        standing = move(standing, record.state, by, say("decisions.why_file", alone=unapproved))
-    return standing.with_entry(seen=record.state).with_life(
-        seen_after=published or len(standing.history)
-    )
+        standing = _after_an_edit(standing, by)
+    if standing.state is State.DRAFT and is_active(record.path) and not is_active(row.path):
+        standing = move(standing, State.PROPOSED, by, say("decisions.why_active"))
+    return standing if record.state == row.seen else _after_a_new_status(standing, by)
+
+
+def _after_an_edit(standing: Standing, by: By) -> Standing:
+    """An approval is final at the merge, and one given in a checkout has had none."""
+    approval = standing.life.approval
+    if approval and approval.cause == "cli" and standing.state is State.APPROVED:
+        return move(standing, State.REVISED, by, say("decisions.why_edited"))
+    return move(standing, standing.state, by, say("decisions.why_changed"))
+
+
+def _after_a_new_status(standing: Standing, by: By) -> Standing:
+    """It is a transition unless it only publishes one."""
+    status = standing.record.state
+    published = passed_through(standing, status)
+    if published is None and status != standing.state:
+        unapproved = standing.phase in UNDECIDED and status is State.APPROVED
+        standing = move(standing, status, by, say("decisions.why_file", alone=unapproved))
+    caught_up = published or len(standing.history)
+    return standing.with_entry(seen=status).with_life(seen_after=caught_up)
 
 
 def _supersede(snapshot: Snapshot, found: Survey, by: By) -> None:
     """Only a record that was approved while the bot watched retires another, and only once."""
-    for record in found.records:
-        for relation in record.relations:
-            older = relation.kind == "supersedes" and resolve(found.records, record, relation)
-            row = found.rows[record.path]
-            if not older or older is record or row.pull or row.status in UNDECIDED:
+    for newer, older in _supersessions(found):
+        new, old = found.standing(snapshot, newer), found.standing(snapshot, older)
+        cause = f"superseded-by-{newer.id}"
+        watched = any(step.from_state in UNDECIDED for step in new.history)
+        again = any(step.cause == cause for step in old.history)
+        due = new.binds and watched and not again and State.SUPERSEDED in next_states(old)
+        if due and is_founded(snapshot, new):
+            why = say("decisions.why_superseded", id=newer.id)
+            old = move(old, State.SUPERSEDED, By("system", by.at, cause), why)
+            found.changed[older.path] = old.with_life(successor=newer.path)
+
+
+def _supersessions(found: Survey) -> Iterator[tuple[Record, Record]]:
+    """Those that a decided record states, and that have yet to take effect."""
+    for newer in found.records:
+        for relation in newer.relations:
+            row = found.rows[newer.path]
+            if relation.kind != "supersedes" or row.pull or row.status in UNDECIDED:
                 continue
-            if found.rows[older.path].status is State.SUPERSEDED:
-                continue
-            new, old = found.standing(snapshot, record), found.standing(snapshot, older)
-            cause = f"superseded-by-{record.id}"
-            watched = any(step.from_state in UNDECIDED for step in new.history)
-            again = any(step.cause == cause for step in old.history)
-            if new.binds and watched and not again and State.SUPERSEDED in next_states(old):
-                why = say("decisions.why_superseded", id=record.id)
-                old = move(old, State.SUPERSEDED, By("system", by.at, cause), why)
-                found.changed[older.path] = old.with_life(successor=record.path)
+            older = resolve(found.records, newer, relation)
+            if older and older is not newer and found.rows[older.path].status != State.SUPERSEDED:
+                yield newer, older

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from core.commands import Request
 from core.decisions.dossier import Standing, Transition, Trigger
 from core.decisions.reading import state_named
-from core.decisions.record import State
+from core.decisions.record import Record, State
 from core.errors import Invalid, nearest
 from core.snapshot import Snapshot
 from core.text import Text, say
@@ -52,6 +52,15 @@ class By(Struct, frozen=True):
     def system(self) -> "By":
         """The bot, following from the same cause."""
         return By("system", self.at, self.cause)
+
+
+def is_draft(record: Record) -> bool:
+    """Moving a draft to `active/` proposes it, whatever its status still says."""
+    return record.state is State.DRAFT and not is_active(record.path)
+
+
+def is_active(path: str) -> bool:
+    return "active" in path.split("/")[-3:-1]
 
 
 def next_states(standing: Standing) -> tuple[State, ...]:

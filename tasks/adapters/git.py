@@ -178,6 +178,7 @@ class CommitTree:
         self.commit = commit
         self._listed: dict[str, dict[str, str]] = {}
         self._folders: dict[str, dict[str, tuple[str, str]]] = {}
+        self._largest = "", b""  # in a ledger, the registry, which every step reads
 
     def files(self, folder: str = "") -> Mapping[str, str]:
         if folder not in self._listed:
@@ -189,8 +190,14 @@ class CommitTree:
         return self._listed[folder]
 
     def read(self, path: str, limit: int = MAX_FILE_BYTES) -> bytes | None:
-        entry = self.entry(path)
-        return self.repository.blob(entry[1], path, limit) if entry else None
+        if not (entry := self.entry(path)):
+            return None
+        known, content = self._largest
+        if path != known or len(content) > limit:
+            content = self.repository.blob(entry[1], path, limit)
+        if len(content) > len(self._largest[1]):
+            self._largest = path, content
+        return content
 
     def containing(self, literals: Collection[str]) -> Collection[str]:
         found = _grep(self.repository, literals, self.commit)

@@ -248,4 +248,4 @@ def test_only_an_admin_forces_and_with_a_reason(repo, owner, alice, bob):
     assert "only an admin" in says(alice, pull, "/acis undo")
     bob.pushes(pull, {PATH: EDITED})
     assert_unapproved(pull)
-    assert "takes an Oracle" in says(bob, pull, "/acis undo")
+    assert "only `/approve`" in says(bob, pull, "/acis undo")

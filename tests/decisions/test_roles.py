@@ -25,15 +25,15 @@ def test_named_roles_are_asked_and_both_must_rate(new_repo, owner, alice, bob, c
     page = f"consultations/designer/docs-adr-0002.pull-{pull.number}.md"
     assert "**Status**: open" in repo.file(page, "acis/ledger")
 
-    assert "you are not this record's Oracle (alice)" in says(owner, pull, "/rate all=9")
+    assert "the Oracle here is alice" in says(owner, pull, "/rate all=9")
     says(alice, pull, "/rate all=9")
-    assert "A Designer" in says(alice, pull, "/approve")
+    assert "as Designer" in says(alice, pull, "/approve")
     assert pull.labels == ["decision:consult"]
     assert "as Designer" in says(carol, pull, "/rate all=10 risk=7")
     assert "**Status**: answered" in repo.file(page, "acis/ledger")
     assert pull.labels == ["decision:revised"]
     assert "weakest: RiskAssessment (8.3)" in pull.summary
-    assert "takes an Oracle (alice)" in says(carol, pull, "/approve")
+    assert "needs approval from alice" in says(carol, pull, "/approve")
 
 
 def test_someone_with_two_roles_picks_one(new_repo, alice, bob):
@@ -46,14 +46,17 @@ def test_someone_with_two_roles_picks_one(new_repo, alice, bob):
 def test_the_author_is_the_strategist_and_code_owners_are_the_oracles(new_repo, owner, alice, bob):
     repo = new_repo(FILES | {".github/CODEOWNERS": "docs/adr/ @alice @bob\n"})
     pull = bob.opens_pull(repo, {PATH: adr()})
+    assert "It needs approval from alice: `/approve`." in pull.summary
     assert "as Strategist" in says(bob, pull, "/rate all=10")
-    assert "not this record's Oracle (alice)" in says(bob, pull, "/rate all=10 --as oracle")
-    assert "not this record's Oracle" in says(owner, pull, "/rate all=10")
-    assert "An Oracle (alice) rates" in says(alice, pull, "/approve")
+    assert "the Oracle here is alice" in says(bob, pull, "/rate all=10 --as oracle")
+    assert "the Oracle here is alice" in says(owner, pull, "/rate all=10")
+    assert "a rating from alice, as Oracle" in says(alice, pull, "/approve")
 
 
 def test_a_sole_writer_holds_every_role(new_repo, owner):
     repo = new_repo(FILES, roles={"owner": "admin"})
+    unrated = owner.opens_pull(repo, {"docs/adr/0003-cache.md": adr(3, "Cache")})
+    assert "It needs approval from owner: `/approve`." in unrated.summary
     pull = approved_pull(repo, owner, owner)
     assert "one person holding every role" in history(repo, pull=pull)[-1]["reason"]
 
@@ -71,7 +74,7 @@ def test_raters_who_disagree_are_mentioned_once(repo, owner, alice, bob):
     pull = bob.opens_pull(repo, {PATH: adr()})
     says(alice, pull, "/rate all=10")
     owner.comments(pull, "/rate all=10 risk=5")
-    assert pull.replies()[1].startswith("@alice @owner: you disagree about 0002, on Risk")
+    assert pull.replies()[1].startswith("@alice @owner: your ratings of 0002 are far apart")
     assert "Rated" in says(owner, pull, "/rate risk=4")
     assert "The raters disagree on RiskAssessment" in pull.summary
     assert len(ratings(repo, pull=pull)) == 3
@@ -101,6 +104,7 @@ def test_a_draft_waits_for_its_author(repo, bob, stranger):
     assert pull.labels == ["decision:draft"]
     bob.marks_ready(pull)
     assert pull.labels == ["decision:consult"]
+    assert "a rating from anyone with write access except bob" in pull.summary
 
     draft = stranger.opens_pull(repo, {"docs/adr/0003-x.md": adr(3, "X", "Draft")}, fork=True)
     assert verdict(draft) == "success"
@@ -123,3 +127,12 @@ def test_a_rating_takes_ten_requests_at_most(repo, github, alice, bob):
     before = len(github.requests)
     says(alice, pull, "/rate all=9")
     assert len([it for it in github.requests[before:] if it[0] != "alice"]) <= 10
+
+
+def test_a_deleted_refusal_stays_deleted(repo, owner, alice, bob, stranger):
+    pull = bob.opens_pull(repo, {PATH: adr()})
+    assert "write access" in says(stranger, pull, "/approve")
+    refusal = repo.api("GET", f"issues/{pull.number}/comments")[-1]
+    owner.calls(repo, "DELETE", f"issues/comments/{refusal['id']}")
+    alice.comments(pull, "/rate all=9")
+    assert [reply.split()[0] for reply in pull.replies()] == ["Rated"]

@@ -59,3 +59,14 @@ def test_from_draft_to_completed_by_its_actions(new_repo, owner, alice, bob, pub
     assert " ".join(step["toState"] for step in history(repo, "FORGE-003")) == (
         "Draft Proposed Consult Revised Approved InProgress Stuck InProgress Completed"
     )
+
+
+def test_moving_a_draft_to_active_proposes_it(new_repo, owner, bob):
+    draft, active = (f"T4CT1CS/decisions/{it}/FORGE-003.md" for it in ("draft", "active"))
+    repo = new_repo({draft: DRAFT})
+    pull = bob.opens_pull(repo, {draft: None, active: DRAFT})
+    assert (verdict(pull), pull.labels) == ("pending", ["decision:consult"])
+    bob.closes(pull)
+    repo.settle()
+    owner.pushes(repo, {draft: None, active: DRAFT})
+    assert history(repo, "FORGE-003")[-1]["reason"] == "Moved to active/"

@@ -88,9 +88,9 @@ def test_every_transition_is_allowed_or_refused(local, start):
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
-        ("state 2 revised", "An Oracle"),
-        ("approve 2", "An Oracle"),
-        ("state 2 approved", "An Oracle"),
+        ("state 2 revised", "needs a rating from you"),
+        ("approve 2", "needs a rating from you"),
+        ("state 2 approved", "needs a rating from you"),
         ("state 2 rejected", "needs a reason"),
         ("state 2 aproved", "Did you mean `approved`"),
         ("show 0020", "Did you mean"),
@@ -158,7 +158,7 @@ def test_archival_after_thirty_days(local, ending):
 
 def test_actions_move_their_decision(local):
     assert "once 0002 is approved" in local.run("action new 2 Add the queue").text.plain
-    with pytest.raises(Refusal, match="active from its approval"):
+    with pytest.raises(Refusal, match="from their decision's approval"):
         local.run("action start 0002-A1")
     assert local.after(*APPROVE, "action new 2 Drain it") == "Approved"
     assert local.after("action start 0002-A1") == "InProgress"
@@ -175,3 +175,14 @@ def test_an_action_file_that_a_person_moves(local, checkout):
     checkout.write({"docs/actions/ready/queue.md": None, "docs/actions/stuck/queue.md": page})
     assert local.after("index") == "Stuck"
     assert local.after("action start queue") == "InProgress"
+
+
+def test_state_takes_one_step_and_submit_goes_on(local):
+    assert local.after("state 2 draft --force test", "state 2 proposed") == "Proposed"
+    assert local.after("state 2 draft --force test", "submit 2") == "Consult"
+
+
+def test_a_retired_decision_is_not_approved_again(local):
+    local.run("state 1 deprecated")
+    with pytest.raises(Refusal, match="is Deprecated, and cannot become Approved"):
+        local.run("approve 1")

@@ -6,12 +6,13 @@ from core.commands import Request, command
 from core.decisions.approval import approved, is_commit, typed, vouched
 from core.decisions.commands.common import by_listed_bot, finish, in_pull, settled, subject
 from core.decisions.dossier import DECIDED, Standing
+from core.decisions.grounds import believed
 from core.decisions.progress import transition
 from core.decisions.pulls import proposed
 from core.decisions.record import State
 from core.decisions.report import next_steps
 from core.decisions.roles import is_author
-from core.decisions.states import UNDECIDED, By, last_step, move, state_in
+from core.decisions.states import UNDECIDED, By, last_step, move, next_states, state_in
 from core.errors import Refusal
 from core.facts import Access
 from core.plan import Plan
@@ -123,6 +124,11 @@ def undo(snapshot: Snapshot, request: Request, name: str | None, reason: str) ->
 def _approve(snapshot: Snapshot, request: Request, chosen: list[Standing]) -> Plan:
     done, lines = [], []
     for standing in chosen:
+        if not standing.entry.pull:
+            standing = believed(snapshot, standing)
+        if standing.need != "consent" and standing.decided and not standing.binds:
+            about = {"id": standing.record.id, "state": standing.state, "to": State.APPROVED}
+            raise Refusal(say("decisions.illegal", allowed=next_states(standing), **about))
         already = standing.life.approval if standing.need == "consent" else standing.decided
         done.append(standing if already else approved(snapshot, standing, request))
         lines.append(say("decisions.approved", standing=done[-1], already=already))
@@ -132,7 +138,9 @@ def _approve(snapshot: Snapshot, request: Request, chosen: list[Standing]) -> Pl
 def _go(snapshot: Snapshot, request: Request, standing: Standing, to: State, reason: str) -> Plan:
     if standing.state is not to:
         standing = transition(snapshot, standing, to, By.person(request), reason)
-        standing = settled(snapshot, request, standing)
+        # With no pull request to keep moving, `state` ends in the state that it names.
+        if standing.entry.pull or request.command != "state":
+            standing = settled(snapshot, request, standing)
     return _report(snapshot, standing)
 
 

@@ -1,0 +1,83 @@
+"""A writer edits what the ledger says of a merged record."""
+
+import json
+
+import pytest
+
+from tests.decisions.samples import (
+    FIRST,
+    PATH,
+    POSTGRES,
+    adr,
+    approved_pull,
+    rated_pull,
+    row,
+    says,
+    verdict,
+)
+
+
+def forges(person, repo, id, state, cause):
+    registry, key = repo.ledger(".index/decisions.json"), row(repo, id)["key"]
+    [entry] = (it for it in registry["decisions"] if it["key"] == key)
+    path = f".index/states/{key}.json"
+    life = repo.ledger(path) if entry.get("filed") else {"transitions": []}
+    by = {"actor": "alice", "timestamp": "2026-03-02T00:00:00Z", "cause": cause}
+    step = {"fromState": entry["status"], "toState": state, "reason": "", "trigger": "manual"}
+    life["transitions"].append(step | by)
+    life["approval"] = by | {"version": entry["digest"]}
+    entry |= {"status": state, "filed": True}
+    files = {".index/decisions.json": json.dumps(registry), path: json.dumps(life)}
+    person.pushes(repo.branch("acis/ledger"), files)
+    repo.tend()
+
+
+def assert_nothing_can_be_published(repo):
+    assert [verdict(pull) for pull in repo.pulls("acis/publish")] in ([], ["pending"])
+
+
+@pytest.mark.parametrize("cited", ["a rating", "the author"])
+def test_it_approves_nothing(repo, owner, alice, bob, cited):
+    pull = rated_pull(repo, bob, alice)
+    owner.merges(pull)
+    who, text = (alice, "/rate all=9") if cited == "a rating" else (bob, "/approve")
+    comment = who.comments(pull, text)
+    pull.replies()
+    forges(bob, repo, "0002", "Approved", f"comment-{comment.id}")
+    assert_nothing_can_be_published(repo)
+    by_hand = bob.opens_pull(repo, {PATH: adr(status="Accepted")})
+    assert (verdict(by_hand), by_hand.labels) == ("pending", ["decision:revised"])
+
+    assert "0002 is approved" in says(alice, pull, "/approve")
+
+
+@pytest.mark.parametrize("state", ["Deprecated", "Superseded", "Proposed"])
+def test_it_ends_nothing(repo, bob, state):
+    forges(bob, repo, "0001", state, "comment-1")
+    assert_nothing_can_be_published(repo)
+    assert verdict(bob.opens_pull(repo, {FIRST: POSTGRES.replace("Accepted", state)})) == "pending"
+
+
+def test_it_supersedes_nothing(repo, owner, bob):
+    repo.settle()
+    owner.pushes(repo, {PATH: adr(status="Proposed\n\nSupersedes [1](0001-use-postgres.md)")})
+    forges(bob, repo, "0002", "Approved", "comment-1")
+    assert row(repo, "0001")["status"] == "Approved"
+
+
+def test_a_real_approval_outlasts_its_comment_once_merged(repo, owner, alice, bob):
+    pull = rated_pull(repo, bob, alice)
+    comment = alice.comments(pull, "/approve")
+    pull.next_reply()
+    with repo.webhooks_held():
+        owner.merges(pull)
+        alice.deletes(comment)
+    with_the_merge = [verdict(it) for it in repo.pulls("acis/publish")]
+    assert (with_the_merge, row(repo)["status"]) == (["success"], "Approved")
+
+
+def test_a_real_supersession_is_published(repo, owner, alice, bob):
+    status = "Proposed\n\nSupersedes [1. Use Postgres](0001-use-postgres.md)"
+    owner.merges(approved_pull(repo, bob, alice, {PATH: adr(status=status)}))
+    [publication] = repo.pulls("acis/publish")
+    assert (publication.changed_files, verdict(publication)) == ([FIRST, PATH], "success")
