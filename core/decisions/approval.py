@@ -192,6 +192,8 @@ def doubt(snapshot: Snapshot, standing: Standing) -> Text | None:
     approval = standing.life.approval
     if approval and approval.version != standing.version:
         return say("decisions.why_edited")
+    if snapshot.pull and snapshot.pull.merged_at and passed_as_approved(snapshot, standing):
+        return None  # At the merge it is final, however late we hear of that.
     if not approval or not is_real(snapshot, standing, approval):
         return say("decisions.why_unfounded")
     forced = (request := _cited(snapshot, approval)) and _forces(request)

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from core.decisions.dossier import Entry, Standing
 from core.decisions.record import State
-from core.decisions.roles import configured, holders_text
+from core.decisions.roles import configured, named_holders
 from core.decisions.scoring import Opinion, Role
 from core.plan import Plan, Store
 from core.snapshot import Snapshot
@@ -40,7 +40,7 @@ def consultation_files(snapshot: Snapshot, standing: Standing) -> Plan:
         return Plan()
     writes = []
     for each in consultations(snapshot, standing):
-        who = holders_text(snapshot, standing, each.role)
+        who = named_holders(snapshot, standing, each.role)
         page = say("decisions.consultation", record=standing.record, request=each, who=who)
         path, content = _path(each.role, standing.entry), f"{page}\n".encode()
         if snapshot.ledger.tree.read(path) != content:
