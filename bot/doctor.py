@@ -98,7 +98,9 @@ def _lacking(granted: dict[str, Any]) -> str:
         if has.get(name) not in (level, "write", "admin")
         and (name != "members" or granted.get("target_type") != "User")
     ]
-    events = [f"the {name} event" for name in wanted["default_events"] if name not in granted["events"]]
+    events = [
+        f"the {name} event" for name in wanted["default_events"] if name not in granted["events"]
+    ]
     return ", ".join([*permissions, *events])
 
 
@@ -137,7 +139,7 @@ def _redis(queue: Queue) -> Problems:
 
 def _workers(queue: Queue) -> Problems:
     for name in queue.silent_queues(5):
-        yield f"No worker takes from the {name} queue. Start `acis worker` with this ACIS_REDIS_URL."
+        yield f"No worker takes from the {name} queue. Start `acis worker` on this Redis."
 
 
 def _sandbox() -> Problems:
@@ -146,7 +148,10 @@ def _sandbox() -> Problems:
 
 
 def _model() -> Problems:
-    asked = [Question("Be brief.", "Say hello.", Greeting, second, max_tokens=200) for second in (False, True)]
+    asked = [
+        Question("Be brief.", "Say hello.", Greeting, second, max_tokens=200)
+        for second in (False, True)
+    ]
     for problem in dict.fromkeys(answer.problem for answer in equipment().model.ask(*asked)):
         if problem:
             yield f"{problem}. Check ACIS_MODEL, its URL and its key."

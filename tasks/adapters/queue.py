@@ -146,7 +146,8 @@ class Queue:
         )
 
     def _wake(self, *lanes: str) -> None:
-        for key in self.keys.add_all({f"woken:{lane}": "yes" for lane in lanes}, self.lease_seconds):
+        messages = {f"woken:{lane}": "yes" for lane in lanes}
+        for key in self.keys.add_all(messages, self.lease_seconds):
             lane = key.removeprefix("woken:")
             self.celery.send_task("acis.work", [lane], queue=lane.partition(" ")[0])
 

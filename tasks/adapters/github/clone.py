@@ -117,7 +117,7 @@ class Clone(Repository):
 
 
 def evict(clones: Path, max_bytes: float, gone: Callable[[str], bool]) -> None:
-    """Removes the clones of repositories that are gone, and the least recently used over the cap."""
+    """Removes the clones of repositories that are gone, and the idlest over the cap."""
     total = 0
     for mark in sorted(clones.glob(f"*/*.git/{IN_USE}"), key=os.path.getmtime, reverse=True):
         clone = mark.parent
