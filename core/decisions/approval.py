@@ -6,7 +6,6 @@ own facts bear it out.
 
 import re
 from datetime import datetime
-from weakref import WeakKeyDictionary
 
 from msgspec.structs import replace
 
@@ -24,13 +23,13 @@ from core.plan import Finding
 from core.requests import requests_in
 from core.snapshot import Snapshot
 from core.text import Text, code, say
-from core.tree import Tree
 
 CHECK = "acis/decisions"
 MAX_IN_MARKER = 500
+MAX_REMEMBERED = 256
 _MARKER = "<!-- acis:records "
 _APPROVED = "+"
-_FINDINGS: WeakKeyDictionary[Tree, dict[str | None, list[Finding]]] = WeakKeyDictionary()
+_FINDINGS: dict[object, list[Finding]] = {}
 
 
 def marker(standings: list[Standing]) -> Text:
@@ -53,12 +52,15 @@ def typed(snapshot: Snapshot, standing: Standing, name: str, rest: str = "") -> 
 
 
 def validated(snapshot: Snapshot) -> list[Finding]:
-    """Validates once for a job, however many records ask."""
-    known = _FINDINGS.setdefault(snapshot.main, {})
-    head = snapshot.change.commit if snapshot.change else None
-    if head not in known:
-        known[head] = validate(snapshot)
-    return known[head]
+    """Validates the same commits once, however many records and jobs ask."""
+    change = snapshot.change
+    trees = (snapshot.main, change.base, change.head) if change else (snapshot.main,)
+    key = repr(snapshot.config), *(getattr(tree, "commit", tree) for tree in trees)
+    if (findings := _FINDINGS.get(key)) is None:
+        if len(_FINDINGS) >= MAX_REMEMBERED:
+            _FINDINGS.clear()
+        findings = _FINDINGS[key] = validate(snapshot)
+    return findings
 
 
 def failures(snapshot: Snapshot, standing: Standing) -> list[Finding]:

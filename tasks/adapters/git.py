@@ -2,14 +2,15 @@
 
 import fcntl
 import os
+import re
 import shutil
 import subprocess
 import tempfile
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from git import Git, GitCommandError
 
@@ -20,6 +21,10 @@ REGULAR_FILE = "100"
 WORKTREE = "acis-worktree-"
 # The same bytes and no hooks, whatever the user's or the repository's own settings say.
 PLAIN = ("core.hooksPath=/dev/null", "core.fsmonitor=false", "gc.autoDetach=false")
+LONG_LISTING = 500
+MAX_ENTRIES_KEPT = 200_000
+T = TypeVar("T")
+_LISTINGS: dict[tuple[str, str | None], dict[str, Any]] = {}
 
 
 class Identity(NamedTuple):
@@ -90,8 +95,11 @@ class Repository:
         """The mode and ID of each entry of a tree object."""
         from git.objects.fun import tree_entries_from_data
 
-        entries = tree_entries_from_data(self._git.get_object_data(name)[3])
-        return {entry: (f"{mode:o}", sha.hex()) for sha, mode, entry in entries}
+        def read() -> dict[str, tuple[str, str]]:
+            entries = tree_entries_from_data(self._git.get_object_data(name)[3])
+            return {entry: (f"{mode:o}", sha.hex()) for sha, mode, entry in entries}
+
+        return _kept_if_long(name, None, read)
 
     def tree(self, commit: str) -> "CommitTree":
         return CommitTree(self, commit)
@@ -182,11 +190,7 @@ class CommitTree:
 
     def files(self, folder: str = "") -> Mapping[str, str]:
         if folder not in self._listed:
-            scope = ("--", folder.rstrip("/") + "/") if folder else ()
-            present = not folder or self._folder(folder.rstrip("/"))
-            rows = self.repository.entries("ls-tree", "-rz", self.commit, *scope) if present else []
-            described = (row.split("\t", 1) for row in rows if row.startswith(REGULAR_FILE))
-            self._listed[folder] = {path: about[12:] for about, path in described}
+            self._listed[folder] = _kept_if_long(self.commit, folder, partial(self._list, folder))
         return self._listed[folder]
 
     def read(self, path: str, limit: int = MAX_FILE_BYTES) -> bytes | None:
@@ -208,6 +212,13 @@ class CommitTree:
         folder, _, name = path.rpartition("/")
         entry = self._folder(folder).get(name)
         return entry if entry and entry[0].startswith(REGULAR_FILE) else None
+
+    def _list(self, folder: str) -> dict[str, str]:
+        scope = ("--", folder.rstrip("/") + "/") if folder else ()
+        present = not folder or self._folder(folder.rstrip("/"))
+        rows = self.repository.entries("ls-tree", "-rz", self.commit, *scope) if present else []
+        described = (row.split("\t", 1) for row in rows if row.startswith(REGULAR_FILE))
+        return {path: about[12:] for about, path in described}
 
     def _folder(self, path: str) -> dict[str, tuple[str, str]]:
         if path not in self._folders:
@@ -285,9 +296,20 @@ def inside(path: str) -> bool:
     return not {"", ".", "..", ".git"} & set(path.lower().split("/")) and "\0" not in path
 
 
+def _kept_if_long(id: str, folder: str | None, read: Callable[[], dict[str, T]]) -> dict[str, T]:
+    """What an object ID lists never changes, so the next job need not read a long list again."""
+    if (listing := _LISTINGS.get((id, folder))) is None:
+        listing = read()
+        if len(listing) >= LONG_LISTING and re.fullmatch("[0-9a-f]{40}", id):
+            if sum(map(len, list(_LISTINGS.values()))) > MAX_ENTRIES_KEPT:
+                _LISTINGS.clear()
+            _LISTINGS[id, folder] = listing
+    return listing
+
+
 def _grep(repository: Repository, literals: Collection[str], *commit: str) -> list[str]:
     if not literals:
         return []
     options = ("-alFz", "--no-color", "--no-recurse-submodules", "-f", "-")
-    needles = "".join(f"{literal}\n" for literal in literals).encode()
+    needles = "".join(f"{literal}\n" for literal in literals).encode(errors="surrogateescape")
     return repository.entries("grep", *options, *commit, "--", stdin=needles, allow=(0, 1))
