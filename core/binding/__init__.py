@@ -7,6 +7,7 @@ __all__ = ["PARTS", "audit", "status"]
 
 PARTS = (
     Part(half="goals", check=check.manifests, index=backlog.index),
+    Part(half="goals", check=check.unread_rules),
     Part(half="decisions", check=check.records, index=following.index),
     Part(half="decisions", report=drafts.offer, index=drafts.index),
 )

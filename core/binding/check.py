@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from msgspec.structs import replace
+
 from core.binding.force import in_force, ruled_records, standing_for, successor_of, with_rules
 from core.decisions.dossier import BINDING
 from core.decisions.reading import changed_records
@@ -25,6 +27,21 @@ def manifests(snapshot: Snapshot) -> Plan:
     known, rules = read_shelf(snapshot.main).rules(), read_shelf(change.head).rules()
     new = [rule for rule in rules if rule.origin.path in change.paths and rule not in known]
     return _check("acis/goals", _previews(snapshot, new, approval=False))
+
+
+def unread_rules(snapshot: Snapshot) -> Plan:
+    """A rule that should bind and cannot be read is a warning, so that its repair can merge."""
+    change = snapshot.change
+    notes: list[Note] = [
+        ("warning", ruled.record.path, say("goals.broken_already", problem=problem))
+        for ruled in (ruled_records(snapshot.main, snapshot.config) if change else ())
+        if ruled.broken and change and ruled.record.path not in change.paths
+        if snapshot.config.decisions.mode == "on" and in_force(snapshot, ruled.record)[0]
+        for problem in ruled.broken
+    ]
+    title = say("goals.title", added=0, problems=0, broken=True)
+    checks = _check("acis/goals", notes).all(Check)
+    return Plan(*(replace(check, verdict="neutral", title=title) for check in checks))
 
 
 def records(snapshot: Snapshot) -> Plan:

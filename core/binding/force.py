@@ -31,7 +31,7 @@ from core.ledger import Ledger
 from core.requests import requests_in
 from core.rules.rule import Rule, rule_source
 from core.snapshot import Snapshot
-from core.text import say
+from core.text import Text, say
 from core.tree import TooLarge, Tree
 
 _WITHOUT_RULES: set[str] = set()  # content IDs
@@ -43,7 +43,7 @@ class Ruled(Struct, frozen=True):
 
     record: Record
     rules: list[Rule]
-    broken: bool
+    broken: list[Text]  # what is wrong with each rule that cannot be read
 
 
 @rule_source
@@ -78,7 +78,7 @@ def ruled_records(tree: Tree, config: Config) -> list[Ruled]:
 def with_rules(tree: Tree, record: Record, name: str = "") -> Ruled:
     value = _value(record.path, tree.read(record.path, MAX_RECORD_BYTES) or b"")
     rules, problems = rules_in(record, name, say("binding.said", record=record, value=value).plain)
-    return Ruled(record, rules, bool(problems))
+    return Ruled(record, rules, problems)
 
 
 def in_force(snapshot: Snapshot, record: Record) -> tuple[bool, str]:

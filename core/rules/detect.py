@@ -1,7 +1,7 @@
 """Detectors: RE2 for text, ast-grep for syntax."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
@@ -50,29 +50,17 @@ class Match(Struct, frozen=True):
     end: int
     line: int
     end_line: int
-    variables: Mapping[str, str]  # `A` for `$A` and `$$$A`; a regex's groups by number and name
-    spans: Mapping[str, Span]  # where each variable that matched something is
 
 
 class Detector:
     needs: list[literals.AnyOf]  # a file in which it fires holds one string of each
 
-    def find(self, source: Source, comments: bool = True) -> list[Match]:
+    def find(self, source: Source) -> list[Match]:
         """Every instance, in order. With syntax, one can lie inside another."""
-        matches = []
-        for (start, end), captured in self.scan(source):
-            if not comments and source.in_comment(start):
-                continue
-            spans = {
-                name: (source.in_text(span[0]), source.in_text(span[1]))
-                for name, span in captured.items()
-                if span
-            }
-            texts = {name: source.text[first:last] for name, (first, last) in spans.items()}
-            where = source.in_text(start), source.in_text(end)
-            lines = source.line_at(start), source.line_at(max(start, end - 1))
-            matches.append(Match(*where, *lines, dict.fromkeys(captured, "") | texts, spans))
-        return matches
+        return [
+            Match(source.in_text(start), source.in_text(end), *source.lines_at(start, end))
+            for start, end in self.spans(source)
+        ]
 
     def spans(self, source: Source) -> Iterator[Span]:
         """Each instance, as offsets in `source.plain`."""
@@ -138,6 +126,8 @@ class _Regex(Detector):
             raise Invalid(say("rules.bad_regex", pattern=pattern, cause=cause)) from None
         if self._regex.search(""):
             raise Invalid(say("rules.matches_nothing", pattern=pattern))
+        if variable := literals.after_line_end(pattern):
+            raise Invalid(say("rules.dollar", pattern=pattern, variable=variable))
         self._groups = {str(n): n for n in range(self._regex.groups + 1)} | self._regex.groupindex
         self.needs = literals.in_regex(pattern)
         if detection.example is not None and not self.find(Source("", detection.example)):

@@ -25,6 +25,13 @@ def in_regex(pattern: str) -> list[AnyOf]:
     return [] if opaque else _group(iter(tokens))
 
 
+def after_line_end(pattern: str) -> str | None:
+    """Such as `$ARGS`, which a regex reads as letters after the end of a line, and never finds."""
+    bare = "".join(token if len(token) == 1 else " " for token in _TOKEN.findall(pattern))
+    found = None if "\\Q" in pattern or "[" in bare else re.search(r"\${1,3}[A-Za-z_]\w*", bare)
+    return found[0] if found else None
+
+
 def in_rule(rule: Mapping[str, Any]) -> list[AnyOf]:
     """For an ast-grep rule object."""
     needs = in_regex(rule.get("regex", ""))

@@ -8,14 +8,13 @@ from msgspec import Struct
 
 from core.config import Config
 from core.errors import Invalid
-from core.rules.detect import Match, detector
+from core.rules.detect import detector
 from core.rules.literals import rarest
 from core.rules.rule import Instance, Rule
 from core.rules.scan import Cache, File, Hits, Search
 from core.rules.scope import Scope, excluded
-from core.rules.source import Source
 from core.text import Text, say
-from core.tree import Overlay, Tree
+from core.tree import Tree
 
 
 class Measurement(Struct, frozen=True):
@@ -62,15 +61,6 @@ def measure(
 def candidates(rules: Sequence[Rule], tree: Tree, config: Config) -> list[str]:
     """The files that have to be read to measure these rules."""
     return sorted(_wanted([_Tally(rule, config) for rule in rules], tree, None))
-
-
-def counted_matches(rule: Rule, source: Source, config: Config) -> list[Match]:
-    """The matches in one file that count as instances, and so are the ones to rewrite."""
-    file = Overlay({source.path: source.text.encode("utf-8", "surrogateescape")})
-    [measured] = measure([rule], file, config, [source.path])
-    lines = {(instance.line, instance.end_line) for instance in measured.instances}
-    matches = detector(rule.detection).find(source, not rule.exceptions.in_comments)
-    return [match for match in matches if (match.line, match.end_line) in lines]
 
 
 def rule_problem(rule: Rule, tree: Tree, config: Config, likely: Iterable[str] = ()) -> Text | None:

@@ -14,7 +14,7 @@ from core.text import Text, say
 Comparison = Literal["eq", "lte", "gte", "lt", "gt", "contains", "not_contains"]
 SHOWN_CHARACTERS = 200
 # `grep x missing/ | wc -l` prints 0 and succeeds, and `pipefail` would also fail a grep that only
-# found nothing. So a status of 1 early in a pipeline is a failure if something complained.
+# found nothing. So a status of 1 early in a pipeline is a failure, unless from a quiet search.
 _DOUBTFUL = 201
 _EVERY_STAGE = f"""
 stages=("${{PIPESTATUS[@]}}"); last=${{stages[${{#stages[@]}}-1]}}; [ $last = 0 ] || exit $last
@@ -22,6 +22,9 @@ for stage in "${{stages[@]}}"; do
   case $stage in 0|141) ;; 1) last={_DOUBTFUL};; *) exit $stage;; esac
 done; exit $last"""
 _COUNTING_GREP = re.compile(r"\b[ef]?grep\s+(?:-\w+\s+)*(?:-[a-zA-Z]*c|--count)")
+_SEARCH = r"grep\b|\b(?:rg|ag|ack|sg|diff|cmp)\b"
+# No status shows a failure inside `$(...)`, or before `;` or `||`.
+_COMPLAINT = r"command not found|: not found|No such file or directory|Traceback \(most recent call"
 _NOT_RUNNABLE = (126, 127)
 _ORDERS: dict[str, tuple[Callable[[Decimal, Decimal], bool], int]] = {
     "lte": (operator.le, 1),
@@ -80,10 +83,15 @@ def from_command(
             metric.metric_id, status == 0, f"exit {status}\n{output}" if status else "ok"
         )
     counted_none = status == 1 and stdout.strip() == "0" and _COUNTING_GREP.search(metric.command)
-    if status == 0 or ((status == _DOUBTFUL or counted_none) and not stderr.strip()):
+    found_none = counted_none or (status == _DOUBTFUL and re.search(_SEARCH, metric.command))
+    output = stderr.strip()[-SHOWN_CHARACTERS:]
+    if status != 0 and not (found_none and not output):
+        error = say("rules.exited", status=1 if status == _DOUBTFUL else status, output=output)
+    elif re.search(_COMPLAINT, stderr):
+        error = say("rules.complained", output=output)
+    else:
         return compare(metric, stdout)
-    status, output = 1 if status == _DOUBTFUL else status, stderr.strip()[-SHOWN_CHARACTERS:]
-    return Reading(metric.metric_id, error=say("rules.exited", status=status, output=output).plain)
+    return Reading(metric.metric_id, error=error.plain)
 
 
 def from_check(metric: Metric, checks: Sequence[PostedCheck]) -> Reading:

@@ -113,7 +113,7 @@ class File:
         counts: dict[tuple[int, int], int] = {}
         for start, end in spans:
             if search.comments or not source.in_comment(start):
-                lines = source.line_at(start), source.line_at(max(start, end - 1))
+                lines = source.lines_at(start, end)
                 counts[lines] = counts.get(lines, 0) + 1
         ignores = _ignores(source) if counts else {}
         return [

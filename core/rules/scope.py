@@ -52,8 +52,16 @@ TESTS = (
     *("conftest.py", "tests.py"),
 )
 MOCKS = ("mock/", "mocks/", "__mocks__/", "*.mock.*", "*.mocks.*", "*_mock.*", "mock_*", "mocks.*")
-# These quote the very code that rules forbid.
-OUR_FILES = ("/docs/reviews/**/*.json", "/docs/manifests/*.json", "/.index/", "/.acis/")
+# These quote the very code that rules forbid. A checkout with no ledger branch holds them all.
+OUR_FILES = (
+    *("/docs/reviews/**/*.json", "/docs/manifests/*.json", "/.index/", "/.acis/"),
+    *("/docs/acis/{state,traces,merge-reports}/", "/docs/audits/AUDIT-*", "/docs/reports/DISC-*"),
+    *("/intelligence/decision-quality.md", "/intelligence/{insights,patterns}/*.{md,json}"),
+    *("/consultations/{oracle,designer,strategist}/*.md", "/handoffs/H-*.md"),
+    *("/handoffs/bundles/", "/skills/*/SKILL.md"),
+)
+# So do decision records, which count only for a rule that says where to look.
+RECORDS = ("**/{[aA][dD][rR]{,s,S},[dD]ecisions,DECISIONS}/**/*.{md,markdown,mdx,adoc,rst}",)
 
 _GLOB_PIECE = re.compile(r"(?:^|(?<=/))\*\*(?:/|$)|\*+|\[[!^]?+\]?+[^\]\[/]*\]|\\.|.", re.DOTALL)
 
@@ -65,10 +73,6 @@ def excluded(path: str, patterns: Sequence[str]) -> bool:
 
 def is_test(path: str) -> bool:
     return excluded(path, TESTS)
-
-
-def is_mock(path: str) -> bool:
-    return excluded(path, MOCKS)
 
 
 def language_of(path: str) -> str | None:
@@ -102,6 +106,7 @@ class Scope:
         self._needs_grammar = detection.engine == "ast-grep" and not detection.language
         self._own = () if excluded(rule.origin.path, OUR_FILES) else (rule.origin.path,)
         exempt = OUR_FILES + TESTS * allowed.in_tests + MOCKS * allowed.in_mocks
+        exempt += RECORDS * (not (self._roots or types or self._languages))
         self._outside = (tuple(exclude), tuple(map(_slashed, detection.exclusions)), exempt)
         for patterns in (self._within, *self._outside):
             excluded("", patterns)  # a bad pattern is refused here, not at some later file

@@ -47,6 +47,10 @@ class Source:
         """The line, from 1, of an offset in `plain`."""
         return bisect_right(self._line_starts, offset)
 
+    def lines_at(self, start: int, end: int) -> tuple[int, int]:
+        """The first and last line of a span of `plain`."""
+        return self.line_at(start), self.line_at(max(start, end - 1))
+
     def in_text(self, offset: int) -> int:
         """The offset in `text` of an offset in `plain`."""
         return offset + self.text.startswith("\ufeff") + bisect_left(self._crlfs, offset)

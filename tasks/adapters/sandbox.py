@@ -17,6 +17,7 @@ from core.text import Text, say
 MAX_OUTPUT_BYTES = 5_000_000
 MAX_MEMORY_BYTES = 2_000_000_000
 MAX_FILE_BYTES = 1_000_000_000
+MAX_DISK_BYTES = 4_000_000_000
 MAX_PROCESSES = 256
 WORK = "/work"
 # Not all of /usr and /etc: a bot's own keys often lie in /usr/src/app or /etc/acis.
@@ -110,6 +111,7 @@ def _watched(
     ):
         given.write(stdin)
         given.seek(0)
+        free = shutil.disk_usage(folder).free if options else None
         try:
             process = subprocess.Popen(
                 argv,
@@ -124,7 +126,7 @@ def _watched(
         except (OSError, ValueError) as error:
             return Ran(None, problem=say("rules.not_started", cause=error))
         try:
-            problem = _wait(process, (out, err), timeout, capped=options is not None)
+            problem = _wait(process, (out, err), timeout, folder, free)
         finally:
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(process.pid, signal.SIGKILL)
@@ -136,8 +138,13 @@ def _watched(
 
 
 def _wait(
-    process: "subprocess.Popen[bytes]", outputs: Sequence[IO[bytes]], timeout: float, capped: bool
+    process: "subprocess.Popen[bytes]",
+    outputs: Sequence[IO[bytes]],
+    timeout: float,
+    folder: Path,
+    free: int | None,
 ) -> Text | None:
+    """`free` is what the folder's disk had at the start, or None if only time and output count."""
     deadline = time.monotonic() + timeout
     while True:
         with suppress(subprocess.TimeoutExpired):
@@ -148,7 +155,11 @@ def _wait(
             return None
         if time.monotonic() > deadline:
             return say("rules.timed_out", seconds=timeout)
-        sizes = _memory_of_each(process.pid) if capped else []
+        if free is None:
+            continue
+        if free - shutil.disk_usage(folder).free > MAX_DISK_BYTES:
+            return say("rules.fills_the_disk", limit=MAX_DISK_BYTES)
+        sizes = _memory_of_each(process.pid)
         if sum(sizes) > MAX_MEMORY_BYTES or len(sizes) > MAX_PROCESSES:
             return say("rules.too_large_to_run", memory=MAX_MEMORY_BYTES, processes=MAX_PROCESSES)
 

@@ -193,3 +193,16 @@ def test_a_successor_filed_as_a_draft_lifts_it_once_published(new_repo, owner, a
     assert publication.check("acis/decisions").conclusion == "success"
     owner.merges(publication)
     assert (state(repo), gate(breaking)) == ("Superseded", "success")
+
+
+def test_another_record_may_quote_what_a_rule_forbids(checkout):
+    checkout.commit(CODE | record(rules="rules:\n  - pattern: 'eval\\('\n"))
+    checkout.write({"docs/adr/0003-b.md": "---\nstatus: draft\n---\n# 3. Allow `eval()` again\n"})
+    assert checkout.acis("check", "--base", "HEAD").returncode == 0
+
+
+def test_a_rule_that_should_bind_and_cannot_be_read_is_a_warning(new_repo, bob):
+    pull = bob.opens_pull(new_repo(CODE | record(rules=RULE + "    colour: red\n")), NEW)
+    check = pull.check("acis/goals")
+    assert check.conclusion == "neutral"
+    assert "colour" in check.summary

@@ -144,3 +144,12 @@ def test_a_goal_can_refer_to_a_rule_from_elsewhere(checkout, monkeypatch):
         assert judged(checkout, before, evals(2)) == ["app.py:2"]
         assert checkout.json("measure")[0]["count"] == 2
     assert "not in force" in checkout.json("measure")[0]["error"]
+
+
+def test_what_the_bot_writes_about_a_goal_is_no_instance_of_it(checkout):
+    spelling = goal("colour", None, {"pattern": "colour"}, remediation={"rewrite": "color"})
+    checkout.commit(spelling | {"app.py": "colour = 1\n"})
+    for command in (["remediate", "colour"], ["tend"], ["audit"], ["check", "--base", "HEAD"]):
+        assert checkout.acis(*command).returncode == 0
+    checkout.git("merge", "acis/colour")
+    assert checkout.json("measure")[0]["count"] == 0

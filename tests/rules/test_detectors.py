@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from core.config import Config
 from core.errors import Invalid
 from core.rules.detect import detector
-from core.rules.measure import counted_matches, measure
+from core.rules.measure import measure
 from core.rules.rule import Detection, Exceptions, Origin, Rule
 from core.rules.scope import LANGUAGES
 from core.rules.source import Source
@@ -81,6 +81,8 @@ def test_a_rule_object_and_constraints_narrow_a_pattern():
     [
         (Detection("old("), "not a regular expression"),
         (Detection("(?<=a)b"), "lookaround"),
+        (Detection("old($$$ARGS)"), "`$$$ARGS` never matches"),
+        (Detection("$_GET"), "backslash"),
         (Detection("a*"), "empty string"),
         (Detection("old", example="new"), "its own example"),
         (Detection("old", rule={"kind": "call"}), "ast-grep"),
@@ -118,9 +120,9 @@ def test_what_cannot_be_counted_is_an_error_that_names_the_rule(detection, cause
 def test_a_file_is_read_however_it_was_saved(detection, content):
     source = Source("a.py", content)
     matches = detector(detection).find(source)
-    assert [(m.line, source.text[m.start : m.end], m.variables["A"]) for m in matches] == [
-        (1, "old(a)", "a"),
-        (3, "old(b)", "b"),
+    assert [(m.line, source.text[m.start : m.end]) for m in matches] == [
+        (1, "old(a)"),
+        (3, "old(b)"),
     ]
     assert source.text.encode("utf-8", "surrogateescape") == content
 
@@ -129,6 +131,11 @@ def test_a_regex_stays_on_one_line_unless_it_says_otherwise():
     files = {"a.txt": "old(\n)"}
     assert count(Detection(r"old\(\s*\)"), files).count == 0
     assert count(Detection(r"old\(\n\)"), files).count == 1
+
+
+@pytest.mark.parametrize("pattern", [r"\$a", "[$a]a", r"a$|b", r"\Q$a\E", "[[:digit:]$a]a"])
+def test_a_dollar_that_can_match_is_accepted(pattern):
+    assert count(Detection(pattern), {"a.php": "$a"}).count == 1
 
 
 def test_binary_files_are_skipped_but_a_nul_hides_no_source():
@@ -169,12 +176,6 @@ def test_an_ignore_comment_needs_the_rule_and_a_reason(line, left):
     files = {"a.py": f"{line}\nx = 1\n"}
     assert count(syntax(CALL), files).count == left
     assert count(syntax(CALL), files, ignorable=False).count == 1
-
-
-def test_fixers_get_only_the_matches_that_count():
-    rule = Rule("g", Detection("old"), Origin("", ""), Exceptions(in_comments=True))
-    source = Source("a.py", "old # old\nold # acis-ignore: g fine\n")
-    assert [(m.start, m.end) for m in counted_matches(rule, source, Config())] == [(0, 3)]
 
 
 def unnarrowed(detection, files):

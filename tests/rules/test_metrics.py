@@ -46,6 +46,11 @@ def test_output_that_cannot_be_compared_is_an_error(output):
         ("no-such-program | wc -l", None),
         ("echo 0; exit 1", None),
         ("echo 0; false", None),
+        ("false | wc -l", None),
+        ("no-such-program; echo 0", None),
+        ("echo $(grep -r old missing/ | wc -l)", None),
+        ("grep -c old missing || echo 0", None),
+        ("echo 'warning: slow' >&2; echo 0", "0"),
     ],
 )
 def test_a_failure_anywhere_in_a_pipeline_is_not_zero(tmp_path, command, value):

@@ -61,6 +61,7 @@ def test_nothing_outlives_the_command(work, timeout):
     ("cap", "limit", "command", "cause"),
     [
         ("MAX_OUTPUT_BYTES", 1000, "seq 1000; sleep 30", "printing over"),
+        ("MAX_DISK_BYTES", 5_000_000, "head -c 90M /dev/zero | split -b 1M; sleep 30", "disk"),
         ("MAX_PROCESSES", 10, "for n in {1..20}; do sleep 30 & done; wait", "processes"),
         (
             "MAX_MEMORY_BYTES",

@@ -45,6 +45,10 @@ def test_patterns_mean_what_they_mean_to_git(checkout, patterns):
         ({"language": "ts"}, "a.js", False),
         ({"exclusions": ("*.spec.ts",)}, "a/b.spec.ts", False),
         ({}, "docs/reviews/goals/g.json", False),
+        ({}, "docs/ADRs/active/0002-a.md", False),
+        ({}, "src/decisions/a.py", True),
+        ({}, "quadr/a.md", True),
+        ({"file_types": ("*.md",)}, "docs/adr/0002-a.md", True),
     ],
 )
 def test_scopes(scope, path, inside):
