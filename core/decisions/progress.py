@@ -35,7 +35,8 @@ def transition(snapshot: Snapshot, standing: Standing, to: State, by: By, reason
     missing = []
     if to is State.CONSULT and not resumes:
         missing = [say("decisions.needs_repair", finding=it) for it in failures(snapshot, standing)]
-    if to is State.REVISED and not resumes and not ratings_are_in(snapshot, standing):
+    rated = not required_roles(snapshot) or ratings_are_in(snapshot, standing)
+    if to is State.REVISED and not resumes and not rated:
         missing = objections(snapshot, standing) or [say("decisions.needs_answers")]
     if missing:
         raise Refusal(say("decisions.not_yet", obstacles=missing[:5], **about))

@@ -1,7 +1,7 @@
 """Where each record of the default branch stands. What that branch says is believed."""
 
 from collections.abc import Iterator
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -74,18 +74,25 @@ def index(snapshot: Snapshot) -> Plan:
 
 
 def archive_due(snapshot: Snapshot) -> Plan:
-    """A record that had ended before the bot came has no date to count from, and stays."""
     by, due = By("system", snapshot.now, "tend"), []
     for record, entry in entries(snapshot):
-        if entry.status in (State.COMPLETED, State.REJECTED) and entry.filed and not entry.pull:
+        if entry.status in (State.COMPLETED, State.REJECTED) and not entry.pull:
             standing = load(snapshot, entry, record)
-            ended = [
-                step.timestamp for step in standing.history if step.from_state != step.to_state
-            ]
-            if ended and ended[-1] + ARCHIVE_AFTER <= snapshot.now:
+            if (ended := _last_moved(standing)) and ended <= snapshot.now - ARCHIVE_AFTER:
                 why = say("decisions.why_archived", days=ARCHIVE_AFTER.days)
                 due.append(move(standing, State.ARCHIVED, by, why))
     return conclude(snapshot, *due)
+
+
+def _last_moved(standing: Standing) -> datetime | None:
+    """A record that ended before the ledger began has no date, unless its front matter does."""
+    if moves := [step for step in standing.history if step.from_state != step.to_state]:
+        return moves[-1].timestamp
+    try:
+        stated = datetime.fromisoformat(str(standing.record.front_matter.get("lastTransition")))
+    except ValueError:
+        return None
+    return stated.replace(tzinfo=stated.tzinfo or UTC)
 
 
 def survey(snapshot: Snapshot) -> Survey:
@@ -145,7 +152,7 @@ def _followed(standing: Standing, by: By) -> Standing:
     standing = replace(standing, entry=described(row, record, by.at))
     if row.digest != record.digest and standing.decided:
         standing = _after_an_edit(standing, by)
-    if standing.state is State.DRAFT and is_active(record.path) and not is_active(row.path):
+    if standing.state is State.DRAFT and is_active(record) and not is_active(row):
         standing = move(standing, State.PROPOSED, by, say("decisions.why_active"))
     return standing if record.state == row.seen else _after_a_new_status(standing, by)
 

@@ -6,7 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from core.commands import Request
-from core.decisions.dossier import Standing, Transition, Trigger
+from core.decisions.dossier import Entry, Standing, Transition, Trigger
 from core.decisions.reading import state_named
 from core.decisions.record import Record, State
 from core.errors import Invalid, nearest
@@ -56,11 +56,12 @@ class By(Struct, frozen=True):
 
 def is_draft(record: Record) -> bool:
     """Moving a draft to `active/` proposes it, whatever its status still says."""
-    return record.state is State.DRAFT and not is_active(record.path)
+    return record.state is State.DRAFT and not is_active(record)
 
 
-def is_active(path: str) -> bool:
-    return "active" in path.split("/")[-3:-1]
+def is_active(record: Record | Entry) -> bool:
+    """Its folder has no state folders in it, so an `active` there is just a name."""
+    return "active" in set(record.path.split("/")) - set(record.folder.split("/"))
 
 
 def next_states(standing: Standing) -> tuple[State, ...]:

@@ -3,6 +3,7 @@
 import re
 from contextlib import nullcontext
 
+import pytest
 from hypothesis import HealthCheck, Phase, example, given, settings
 from hypothesis import strategies as st
 
@@ -33,6 +34,7 @@ APPROVE = ("comments", "/approve", "alice")
 
 
 # Each example is a whole conversation, so shrinking a failure would take minutes.
+@pytest.mark.timeout(900)
 @settings(
     max_examples=5, phases=[Phase.explicit, Phase.generate], suppress_health_check=list(HealthCheck)
 )

@@ -186,3 +186,15 @@ def test_a_retired_decision_is_not_approved_again(local):
     local.run("state 1 deprecated")
     with pytest.raises(Refusal, match="is Deprecated, and cannot become Approved"):
         local.run("approve 1")
+
+
+def test_a_record_that_had_ended_is_archived_only_if_it_says_when(local, checkout):
+    dated = "---\nstatus: Completed\nlastTransition: 2026-01-05\n---\n# 2. Queue email\n"
+    checkout.write({PATH: dated, "docs/adr/0003-cache.md": adr(3, "Cache", "Rejected")})
+    local.step(engine.tend)
+    assert (local.after(), local.run("show 3").data["state"]) == ("Archived", "Rejected")
+
+
+def test_where_no_ratings_are_required_a_person_says_that_it_is_revised(local, checkout):
+    checkout.write({".github/acis.toml": '[decisions]\napproval = "review"\n'})
+    assert local.after("submit 2", "state 2 revised") == "Revised"
