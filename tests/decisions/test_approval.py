@@ -249,3 +249,10 @@ def test_only_an_admin_forces_and_with_a_reason(repo, owner, alice, bob):
     bob.pushes(pull, {PATH: EDITED})
     assert_unapproved(pull)
     assert "only `/approve`" in says(bob, pull, "/acis undo")
+
+
+def test_remarks_go_below_the_command(repo, alice, bob):
+    pull = rated_pull(repo, bob, alice)
+    assert "on a line of its own" in says(alice, pull, "/approve once the tests pass")
+    assert_unapproved(pull)
+    assert "is approved" in says(alice, pull, "/approve\nThanks!")

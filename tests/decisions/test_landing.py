@@ -110,9 +110,9 @@ def test_two_that_claim_one_id_cannot_both_merge_green(repo, owner, alice, bob):
 def test_a_closed_pull_request_releases_its_id_and_keeps_its_ratings(repo, alice, bob):
     first = rated_pull(repo, bob, alice)
     second = bob.opens_pull(repo, {"docs/adr/0002-cache.md": adr(2, "Cache")})
-    assert second.check(CHECK).annotations
+    assert "#1 also claims" in str(second.check(CHECK).annotations)
     bob.closes(first)
-    assert not second.check(CHECK).annotations
+    assert "also claims" not in str(second.check(CHECK).annotations)
     assert "closed" in says(alice, first, "/approve")
     bob.reopens(first)
     assert "is approved" in says(alice, first, "/approve")

@@ -40,7 +40,7 @@ def approve(snapshot: Snapshot, request: Request, words: tuple[str, ...]) -> Pla
     changed = proposed(snapshot) if snapshot.pull else []
     names = [word for word in words if not (changed and is_commit(word)) or in_pull(snapshot, word)]
     if names:
-        chosen = [in_pull(snapshot, name) or subject(snapshot, name) for name in names]
+        chosen = [_named(snapshot, name, in_a_change=bool(changed)) for name in names]
     else:
         chosen = [each for each in changed if each.need]
         if not chosen or sum(each.need == "ratings" for each in chosen) > 1:
@@ -119,6 +119,16 @@ def undo(snapshot: Snapshot, request: Request, name: str | None, reason: str) ->
         raise Refusal(say("decisions.no_undo", id=standing.record.id, final=final))
     why = reason or say("decisions.why_undone", step=step).plain
     return _report(snapshot, move(standing, back, By.person(request, "undo"), why))
+
+
+def _named(snapshot: Snapshot, name: str, in_a_change: bool) -> Standing:
+    """Words after `/approve` may well be "not yet", so they are never passed over as prose."""
+    try:
+        return in_pull(snapshot, name) or subject(snapshot, name)
+    except Refusal:
+        if in_a_change and not any(map(str.isdigit, name)):
+            raise Refusal(say("decisions.prose_after_approve", word=name[:50])) from None
+        raise
 
 
 def _approve(snapshot: Snapshot, request: Request, chosen: list[Standing]) -> Plan:
