@@ -5,7 +5,8 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
-from core.errors import Invalid
+from core.config import CONFIG_PATH, Config, read_config
+from core.errors import Invalid, Refusal
 from core.goals.store import GOALS, read_folder, read_goals, rule_of
 from core.plan import Check, Finding, Level, Plan, Verdict, failed
 from core.rules.gate import Difference, differences
@@ -117,9 +118,12 @@ def _rule_problems(
         if path in change.paths or path not in before:
             yield _finding("goal-file", "failure", path, problem)
     deleted = _deleted(change) if proposed else []
+    config = _config_after(snapshot, change)
     for rule in proposed.values():
         at_risk = rule.origin.path in change.paths or _covers(rule, deleted)
-        if at_risk and (error := rule_problem(rule, change.head, snapshot.config)):
+        if config.exclude != snapshot.config.exclude and not at_risk:
+            at_risk = not rule_problem(rule, snapshot.main, snapshot.config)
+        if at_risk and (error := rule_problem(rule, change.head, config)):
             yield _finding(rule.id, "failure", rule.origin.path, error)
     for rule in rules:
         if rule.blocks and rule.origin.path not in unreadable:
@@ -127,6 +131,14 @@ def _rule_problems(
             if new is None or _terms(new) != _terms(rule):
                 notice = say("goals.rule_changed", id=rule.id, lifted=new is None)
                 yield _finding(rule.id, "warning", rule.origin.path, notice)
+
+
+def _config_after(snapshot: Snapshot, change: Change) -> Config:
+    """One that cannot be read fails the check elsewhere."""
+    if CONFIG_PATH in change.paths:
+        with suppress(Refusal):
+            return read_config(change.head)
+    return snapshot.config
 
 
 def _broken_already(snapshot: Snapshot, change: Change, rules: list[Rule]) -> Iterator[Finding]:

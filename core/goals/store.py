@@ -247,7 +247,8 @@ def _names(word: str, path: str) -> bool:
     wanted, whole = word.lower().replace("\\", "/").removeprefix("./"), path.lower()
     name = whole.rpartition("/")[2]
     ways = (whole, name, name.removesuffix(".json"))
-    return any(fnmatchcase(way, wanted) for way in ways) or wanted.endswith(f"/{whole}")
+    from_elsewhere = wanted.endswith(f"/{whole}") or whole.endswith(f"/{wanted.lstrip('./')}")
+    return from_elsewhere or any(fnmatchcase(way, wanted) for way in ways)
 
 
 def _path(goal: Goal) -> str:

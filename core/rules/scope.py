@@ -58,7 +58,7 @@ OUR_FILES = (
     *("/docs/acis/{state,traces,merge-reports}/", "/docs/audits/AUDIT-*", "/docs/reports/DISC-*"),
     *("/intelligence/decision-quality.md", "/intelligence/{insights,patterns}/*.{md,json}"),
     *("/consultations/{oracle,designer,strategist}/*.md", "/handoffs/H-*.md"),
-    *("/handoffs/bundles/", "/skills/*/SKILL.md"),
+    *("**/bundles/BUNDLE-*/", "/skills/*/SKILL.md"),
 )
 # So do decision records, which count only for a rule that says where to look.
 RECORDS = ("**/{[aA][dD][rR]{,s,S},[dD]ecisions,DECISIONS}/**/*.{md,markdown,mdx,adoc,rst}",)

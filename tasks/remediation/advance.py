@@ -8,6 +8,7 @@ from core.goals.goal import Goal
 from core.goals.remediation.loop import recorded, take
 from core.goals.remediation.run import load_run
 from core.goals.remediation.turn import Turn
+from core.goals.remediation.upkeep import again, awaiting_merge
 from core.goals.store import read_goals
 from core.plan import Job
 from core.text import say
@@ -49,6 +50,20 @@ def advance(host: Host, name: str) -> None:
     turn.update(base=run.base, head=run.head, proposed=run.proposed)
     turn.end("BLOCKED", reason)
     host.settle(partial(recorded, turn))
+
+
+@job("refresh")
+def refresh(host: Host, name: str) -> None:
+    """Does a fix again if it conflicts with the default branch, and no person has touched it."""
+    snapshot = host.snapshot()
+    if not (run := awaiting_merge(snapshot, name)) or snapshot.mode("goals") != "on":
+        return
+    proposal = host.proposal(run.branch)
+    if proposal.state == "open" and proposal.number and proposal.head and not proposal.hands_off:
+        options = ("--write-tree", "--name-only", "--no-messages", host.main, proposal.head)
+        # It prints a tree, then the paths in conflict. Before git 2.38 it prints nothing.
+        if host.git.run("merge-tree", *options, allow=(0, 1, 129)).split()[1:]:
+            host.settle(partial(again, run, proposal.number))
 
 
 def _push(host: Host, turn: Turn, expected: str | None) -> None:

@@ -57,6 +57,7 @@ def test_a_closed_pull_request_stays_closed(new_repo, alice):
     alice.closes(repo.pulls()[0])
     repo.tend()
     assert (repo.pulls(), repo.ledger(STATE)["phase"]) == ([], "done")
+    assert repo.ledger("docs/reviews/goals/WO1-B.json")["progress"]["status"] == "pending"
 
 
 def test_a_persons_commit_on_a_goals_branch_is_left_alone(new_repo, alice):

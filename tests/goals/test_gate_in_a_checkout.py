@@ -153,3 +153,14 @@ def test_what_the_bot_writes_about_a_goal_is_no_instance_of_it(checkout):
         assert checkout.acis(*command).returncode == 0
     checkout.git("merge", "acis/colour")
     assert checkout.json("measure")[0]["count"] == 0
+
+
+def test_excluding_all_of_a_goals_scope_fails(checkout):
+    before = goal(detection=IN_SRC) | {"src/a.py": "eval(a)\n"}
+    assert judged(checkout, before, {".github/acis.toml": 'exclude = ["src/"]'}) == [f"{GOAL}:1"]
+
+
+@pytest.mark.parametrize("path", ["goals/no-eval.json", "../goals/no-eval.json", f"../{GOAL}"])
+def test_a_goals_path_may_start_from_another_folder(checkout, path):
+    checkout.commit(goal() | evals(1))
+    assert checkout.json("measure", path)[0]["count"] == 1

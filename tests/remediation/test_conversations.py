@@ -139,3 +139,30 @@ def test_a_goal_without_a_rewrite_says_what_it_needs(new_repo, alice):
         in ask(repo, alice).next_reply()
     )
     assert BRANCH not in repo.branches
+
+
+def test_a_goal_is_not_in_progress_while_its_fix_is_closed(new_repo, alice):
+    repo = new_repo(FILES | goal())
+    ask(repo, alice).next_reply()
+    [fix] = repo.pulls()
+    alice.closes(fix)
+    assert repo.ledger(GOAL)["progress"]["status"] == "pending"
+    alice.reopens(fix)
+    assert repo.ledger(GOAL)["progress"]["status"] == "in_progress"
+
+
+def test_a_fix_is_done_again_only_when_it_conflicts(new_repo, alice, bob, owner):
+    repo, pins = new_repo(FILES | goal()), "bank/pins.py"
+    ask(repo, alice).next_reply()
+    [fix] = repo.pulls()
+    first = fix.head
+    owner.pushes(repo, {pins: FILES[pins].replace("\n\n\n", "\n\nA = 1\n\n")})
+    assert fix.head == first
+
+    owner.pushes(repo, {pins: FILES[pins].replace("**4", "**6")})
+    assert fix.file(pins) == fixed(pins).replace("**4", "**6")
+    assert (len(repo.pulls()), fix.replies(), repo.ledger(RUN)["ending"]) == (1, [], "ACHIEVED")
+
+    his = bob.pushes(fix, {"NOTES": "mine\n"})
+    owner.pushes(repo, {pins: FILES[pins].replace("**4", "**8")})
+    assert fix.head == his

@@ -7,6 +7,7 @@ import sys
 import pytest
 
 from tests.harness.models import Use
+from tests.models.test_adapter import hosted
 from tests.remediation.project import BRANCH, FILES, GOAL, fixed, goal, promise
 
 FIX = "sed -i 's/random.randrange/secrets.randbelow/; s/import random/import secrets/' */*.py"
@@ -252,3 +253,19 @@ def test_the_spending_cap_stops_a_run_and_the_next(checkout, model):
         assert promise(done) == "BLOCKED"
         assert "spending cap" in done.stdout
         assert len(model.calls) == 3
+
+
+def test_the_dollar_cap_stops_a_run(checkout, model):
+    checkout.commit(FILES | goal({}) | {".github/acis.toml": "remediation.goal_dollars = 0.001\n"})
+    model.on("Fix", {"summary": "Looks fine."})
+    done = checkout.acis("remediate", "G1", *QUICK, env=hosted(model, "gpt-4o"))
+    assert promise(done) == "BLOCKED"
+    assert "spending cap" in done.stdout
+
+
+def test_a_projects_own_skills_folder_is_fixed_and_a_reason_is_plain_text(checkout):
+    code = FILES[PINS]
+    checkout.commit(goal() | {"skills/a.py": code, ".github/_b.py": code})
+    done = checkout.acis("remediate", "G1")
+    assert "`.github/_b.py` is not for a fixer to change." in done.stdout
+    assert "secrets" in checkout.git("show", "acis/G1:skills/a.py")

@@ -257,3 +257,24 @@ def test_a_block_is_not_left_empty():
 
 def test_encodings_are_not_mixed():
     assert rewritten(b"old('\xe9')\n", "old($X)", "new($X, 'é')").obstacle == "encoding"
+
+
+@pytest.mark.parametrize(
+    ("wanted", "code", "above"),
+    [
+        ("from a import new", "x = old()\nfrom a import new\n", "from a import new\n\n"),
+        (
+            "from a import new",
+            "class C:\n  x = old()\nfrom a import b\n",
+            "from a import new\n\n\n",
+        ),
+        ("from a import new", "def f():\n  old()\nfrom a import new\n", ""),
+    ],
+)
+def test_an_import_below_the_first_use_comes_too_late(wanted, code, above):
+    assert text(code, "old()", "new()", wanted) == above + code.replace("old", "new")
+
+
+def test_a_file_with_lone_carriage_returns_is_left():
+    result = rewritten("import os\rx = old()\r", "old()", "a.new()", "import a")
+    assert (result.content, result.obstacle) == (b"import os\rx = old()\r", "line_ends")

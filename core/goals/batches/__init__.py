@@ -3,4 +3,4 @@
 from core.goals.batches import commands
 from core.snapshot import Part
 
-PART = Part(half="goals", due=commands.due)
+PART = Part(half="goals", observe=commands.observe, due=commands.due)

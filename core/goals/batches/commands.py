@@ -16,6 +16,7 @@ from core.goals.batches.schedule import grouped
 from core.goals.goal import Goal, Severity
 from core.goals.remediation.commands import LOOP_OPTIONS
 from core.goals.remediation.run import Options, binding
+from core.goals.remediation.upkeep import follow
 from core.goals.store import measure_goals, select_goals
 from core.plan import Job, Plan
 from core.snapshot import Snapshot
@@ -84,6 +85,14 @@ def remediate_parallel(
         if snapshot.facts.ask(question, ("yes", "no"), "yes") == "no":
             raise Refusal(say("batches.declined"))
     return Plan(save_batch(snapshot, batch), Job("batch", batch.id), None if local else plan)
+
+
+def observe(snapshot: Snapshot) -> Plan:
+    pull = snapshot.pull
+    if not (pull and pull.ours and pull.branch.startswith("acis/integrate-")):
+        return Plan()
+    batch = load_batch(snapshot, pull.branch.removeprefix("acis/"))
+    return follow(snapshot, [one.goal for one in batch.members if one.included] if batch else [])
 
 
 def due(snapshot: Snapshot) -> Plan:

@@ -149,8 +149,7 @@ def _goal(snapshot: Snapshot, name: str | None, verb: str) -> Goal:
         goal
         for goal in goals
         if not thread
-        or thread.number == goal.source.pr_number
-        or thread.number in [again.pr_number for again in goal.source.raised_again]
+        or goal.raised_on(thread.number)
         or (pull and pull.ours and pull.branch == f"acis/{goal.id}")
     ]
     if len(here) != 1:

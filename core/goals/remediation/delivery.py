@@ -68,7 +68,9 @@ def propose(turn: Turn) -> None:
             if metric.check:
                 turn.skip(metric.metric_id, say("remediation.only_ci").plain)
         return turn.end("ACHIEVED", say("remediation.on_branch", **_facts(turn)))
-    turn.update(proposed=turn.snapshot.now)
+    change = turn.bench.change(turn.run.base, turn.run.head)
+    replaces = {path: change.base.files().get(path, "") for path in sorted(change.paths)}
+    turn.update(proposed=turn.snapshot.now, replaces=replaces)
     turn.effects.append(_proposal(turn, draft=has_ci(turn) or held(turn)))
     return turn.trace("propose", say("remediation.t_proposed", run=turn.run), event="complete")
 

@@ -20,8 +20,8 @@ from core.tree import Overlay, Tree
 
 PROTECTED = (
     *("/.github/", "/.circleci/", "/.buildkite/", "/.gitlab-ci.yml", "Jenkinsfile", "CODEOWNERS"),
-    *("/docs/reviews/", "/docs/manifests/", "/docs/acis/", "/.acis/", "/.index/", "/skills/"),
-    *("/acis.local.toml", "/.acis-config.json", ".gitattributes", ".gitmodules"),
+    *("/docs/reviews/", "/docs/manifests/", "/docs/acis/", "/.acis/", "/.index/"),
+    *("/skills/*/SKILL.md", "/acis.local.toml", ".gitattributes", ".gitmodules"),
 )
 _TESTS = r"\bdef test|\bfunc Test|\b(?:it|test)(?:\.\w+)? ?[('\"]|@Test\b|#\[test|\[(?:Fact|Test)\b"
 _TEST_CLASSES = r"\bclass (?:Test|\w+\([\w., ]{0,200}Test)"

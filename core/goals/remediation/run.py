@@ -103,6 +103,7 @@ class Run(Struct, frozen=True, kw_only=True, omit_defaults=True):
     spent: Spent = Spent()
     spent_earlier: Spent = Spent()
     proposed: datetime | None = None
+    replaces: dict[str, str] = {}  # the content ID at `base` of each file that was proposed
     ending: Ending | None = None
     reason: str = ""  # Markdown, or in a checkout plain text
 

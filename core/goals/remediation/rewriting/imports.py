@@ -45,9 +45,32 @@ def spelt_for(source: Source, wanted: str, files: Collection[str]) -> str:
     return f"import {names} from {quote}{module}{quote}{end}"
 
 
+def in_time(source: Source, wanted: list[Imported]) -> list[Imported]:
+    """The top-level imports that have run by the first top-level use of a wanted name."""
+    imports = imported(source)
+    importing = {span(one.statement) for one in imports}
+    words = "|".join(re.escape(one.name) for one in wanted)
+    uses = (
+        span(node)[0]
+        for node in (find(source, ["identifier"], regex=f"^({words})$") if words else ())
+        if not any(re.search("function|method|lambda", up.kind()) for up in node.ancestors())
+        and not importing & set(map(span, node.ancestors()))
+    )
+    first = min(uses, default=len(source.plain))
+    return [
+        one
+        for one in imports
+        if _at_top(one) and (span(one.statement)[0] <= first or not _runs_in_order(source, one))
+    ]
+
+
+def _runs_in_order(source: Source, one: Imported) -> bool:
+    return source.language == "python" or "import" not in one.statement.kind()
+
+
 def with_import(source: Source, statement: str) -> Source:
-    present = [one for one in imported(source) if _at_top(one)]
     wanted = imported(Source(source.path, statement + "\n"))
+    present = in_time(source, wanted)
     missing = [one for one in wanted if not any(_provides(have, one) for have in present)]
     if not missing and (wanted or statement in map(str.strip, source.lines)):
         return source

@@ -14,6 +14,7 @@ from core.errors import Invalid
 from core.goals.goal import Remediation
 from core.goals.remediation.rewriting import template
 from core.goals.remediation.rewriting.imports import (
+    in_time,
     spelt_for,
     with_import,
     with_late_import,
@@ -32,7 +33,16 @@ from core.tree import Overlay, Tree
 MAX_NESTING = 50
 _STRINGS = ("string_content", "string_fragment", "interpreted_string_literal", "string_literal")
 Obstacle = Literal[
-    "clash", "prose", "comment", "value", "syntax", "matches", "cycle", "more", "encoding"
+    "clash",
+    "prose",
+    "comment",
+    "value",
+    "syntax",
+    "matches",
+    "cycle",
+    "more",
+    "encoding",
+    "line_ends",
 ]
 
 
@@ -61,6 +71,8 @@ class Rewriter:
         source = before = Source(path, content)
         if not self.text.isascii() and source.plain.count("\ufffd") > source.text.count("\ufffd"):
             return Rewritten(content, obstacle="encoding")
+        if source.plain.count("\r") > source.plain.count("\n"):  # no grammar takes CR for an end
+            return Rewritten(content, obstacle="line_ends")
         statements = [spelt_for(source, line, self.tree.files()) for line in self.imports]
         wanted = [one for line in statements for one in imported(Source(path, line + "\n"))]
         found, obstacles = self._instances(source), list[Obstacle]()
@@ -84,10 +96,8 @@ class Rewriter:
         if source is not before and not only:
             for statement in statements:
                 names = imported(Source(path, statement + "\n"))
-                new = [
-                    one for one in names if one.name not in {had.name for had in imported(before)}
-                ]
-                loops = any(self.modules.would_loop(path, one) for one in new)
+                had = {one.name for one in in_time(source, names)}
+                loops = any(self.modules.would_loop(path, n) for n in names if n.name not in had)
                 if not (
                     importing := (with_late_import if loops else with_import)(source, statement)
                 ):
@@ -109,7 +119,7 @@ class Rewriter:
             for (start, end), captures in (
                 detector(self.rule.detection).scan(source) if lines else ()
             )
-            if (source.line_at(start), source.line_at(max(start, end - 1))) in lines
+            if source.lines_at(start, end) in lines
             and not (self.rule.exceptions.in_comments and source.in_comment(start))
         }
 
