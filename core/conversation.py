@@ -18,6 +18,7 @@ from core.text import Text, joined, say
 # Both are for one person on one thread.
 MAX_ANSWERS_TO_AN_OUTSIDER = 5
 MAX_COMMANDS_AN_HOUR = 200
+RECENT = timedelta(hours=1)
 log = logging.getLogger("acis")
 
 
@@ -47,6 +48,19 @@ def run_requests(snapshot: Snapshot, thread: Thread) -> tuple[Plan, Plan]:
             plans.append(_outcome(snapshot, request))
             snapshot = snapshot.after(plans[-1])
     return Plan(*plans), Plan(*replies)
+
+
+def refuse_requests(snapshot: Snapshot, thread: Thread, cause: Text) -> Plan:
+    """With no ledger to say which commands have run, only the latest unanswered ones are told."""
+    answered = posted_keys(thread)
+    since = max(snapshot.now - RECENT, thread.silenced or snapshot.now - RECENT)
+    waiting = [
+        request
+        for request in requests_in(thread)[-MAX_COMMANDS_PER_COMMENT:]
+        if request.comment and request.at >= since and request.cause not in answered
+    ]
+    text = say("engine.not_run", cause=cause)
+    return Plan(*(_answer(it, text) for it in waiting if _is_writer(snapshot, it)))
 
 
 def _ignored(snapshot: Snapshot, request: Request) -> bool:

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from core import binding, decisions, discovery, goals, insights, knowledge
 from core.checks import HALVES, could_not_check, final_checks
 from core.commands import Command, Request
-from core.conversation import run_requests
+from core.conversation import refuse_requests, run_requests
 from core.errors import Refusal, Unavailable
 from core.ledger import HEADER
 from core.outbox import stored, unposted
@@ -41,7 +41,8 @@ def sync(snapshot: Snapshot) -> Plan:
     try:
         ran, replies = run_requests(snapshot.after(seen), thread)
     except Refusal as damaged:
-        return Plan(*(could_not_check(half, damaged.text) for half in HALVES))
+        checks = (could_not_check(half, damaged.text) for half in HALVES if thread.open)
+        return Plan(*checks, refuse_requests(snapshot, thread, damaged.text))
     now = snapshot.after(Plan(seen, ran))
     reports = _steps(now, "report", _failed_check)
     plan = Plan(seen, ran, in_turn(now, *reports))

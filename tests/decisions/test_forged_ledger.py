@@ -81,3 +81,12 @@ def test_a_real_supersession_is_published(repo, owner, alice, bob):
     owner.merges(approved_pull(repo, bob, alice, {PATH: adr(status=status)}))
     [publication] = repo.pulls("acis/publish")
     assert (publication.changed_files, verdict(publication)) == ([FIRST, PATH], "success")
+
+
+def test_a_ledger_of_a_newer_format_is_left_alone_and_commands_are_told(repo, alice, bob):
+    pull = bob.opens_pull(repo, {PATH: adr()})
+    header = repo.ledger(".index/ledger.json") | {"version": 99}
+    head = bob.pushes(repo.branch("acis/ledger"), {".index/ledger.json": json.dumps(header)})
+    assert "Upgrade ACIS" in says(alice, pull, "/rate all=9")
+    assert "Upgrade ACIS" in says(alice, pull, "/approve")
+    assert (verdict(pull), repo.head("acis/ledger")) == ("failure", head)
