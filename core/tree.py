@@ -62,7 +62,8 @@ class Overlay:
         return found | {
             path
             for path, content in self.edits.items()
-            if content and any(literal.encode() in content for literal in literals)
+            if content
+            and any(literal.encode("utf-8", "surrogateescape") in content for literal in literals)
         }
 
 
