@@ -1,9 +1,9 @@
 """Where the two halves meet: decisions bind the code, and what recurs becomes a decision."""
 
-from core.binding import audit, backlog, check, drafts, following, status
+from core.binding import audit, backlog, check, drafts, following, schema, status
 from core.snapshot import Part
 
-__all__ = ["PARTS", "audit", "status"]
+__all__ = ["PARTS", "audit", "schema", "status"]
 
 PARTS = (
     Part(half="goals", check=check.manifests, index=backlog.index),

@@ -1,10 +1,12 @@
 """The `[remediation]` table."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import Meta
 
 from core.config.section import Section
+
+Backend = Literal["auto", "in-process", "tmux", "iterm2"]
 
 
 class Remediation(Section, frozen=True):
@@ -25,3 +27,8 @@ class Remediation(Section, frozen=True):
     ci_minutes: Annotated[
         int, Meta(ge=0, description="How long a fix stays a draft if CI reports nothing on it.")
     ] = 60
+    max_parallel: Annotated[
+        int, Meta(ge=1, le=32, description="The most goals that a batch fixes at once.")
+    ] = 4
+    swarm: Annotated[bool, Meta(description="Run every batch as with `--swarm`.")] = False
+    backend: Annotated[Backend, Meta(description="Where a checkout's batch workers run.")] = "auto"

@@ -86,7 +86,7 @@ def goal_status(
             "current": None if error else goal.progress.current_count,
             "target": goal.target_count,
             "status": goal.status,
-            "gate": _gate(goal, goals.merged(goal), goals.in_force(goal)),
+            "gate": _gate(goal, goals.merged(goal), goals.in_force(goal), found),
             "lens": goal.source.lens,
             "severity": goal.source.severity,
             "tier": goal.complexity.tier,
@@ -94,7 +94,7 @@ def goal_status(
             "deferred_to": goal.metadata.deferred_to,
             **({"error": error} if error else {}),
         }
-        for (goal, _), error in zip(measured, errors, strict=True)
+        for (goal, found), error in zip(measured, errors, strict=True)
     ]
     columns = ("baseline", "current", "target", "status", "gate")
     limit = None if snapshot.facts.local else ROWS_IN_COMMENT
@@ -175,9 +175,11 @@ def _passes(goal: Goal, only: Mapping[str, Sequence[str]]) -> bool:
     return all(not only[key] or any(w.lower() in has[key] for w in only[key]) for key in has)
 
 
-def _gate(goal: Goal, merged: bool, in_force: bool) -> str:
+def _gate(goal: Goal, merged: bool, in_force: bool, found: Measurement | None) -> str:
     if not goal.has_instances or not (in_force or goal.rule):
         return "none"
+    if found and found.error:
+        return "broken"
     return "blocks" if merged or goal.rule else "advises"
 
 

@@ -18,6 +18,11 @@ from core.tree import Tree, content_id
 
 T = TypeVar("T")
 _IGNORE = r"acis-ignore:[ \t]*([\w.,-]++)[^\w\n]+\w"
+# A file too large to read cannot be seen to be binary.
+_MEDIA = (
+    r"(?i)\.(png|jpe?g|gif|webp|tiff?|psd|pdf|mp[34]|mov|webm|avi|wav|ogg|flac|[ot]tf|woff2?"
+    r"|zip|t?gz|xz|bz2|zst|7z|jar|whl|exe|dll|so|dylib|wasm|bin|onnx|pt|npy|parquet|db|sqlite3?)$"
+)
 
 
 class Search(NamedTuple):
@@ -83,7 +88,8 @@ class File:
                 return found
             source = self._source
         except Invalid as problem:
-            self.unscanned = dict.fromkeys(searches, problem.text)
+            media = re.search(_MEDIA, self.path)
+            self.unscanned = {one: problem.text for one in searches if one.binaries or not media}
             return {}
         found = {**found, **{s: hits for s in missing if (hits := self._scan(s, source))}}
         if not self.unscanned:

@@ -133,6 +133,12 @@ def test_disjoint_goals_run_at_the_same_time(checkout, tmp_path, flags):
         assert not os.path.exists(seen["0"].partition(",")[0])
 
 
+def test_the_settings_give_the_pace_unless_a_flag_does(checkout):
+    checkout.commit(eight() | {".github/acis.toml": "remediation.max_parallel = 2\n"})
+    assert "Up to 2 at a time" in checkout.acis(*RUN, "--dry-run").stdout
+    assert "Up to 3 at a time" in checkout.acis(*RUN, "--dry-run", "--max-parallel", "3").stdout
+
+
 def test_max_parallel_holds_goals_back(checkout, tmp_path):
     alone = f"mkdir {tmp_path}/busy && sleep .3 && rmdir {tmp_path}/busy || touch {tmp_path}/met"
     checkout.commit(pair(alone))

@@ -102,6 +102,12 @@ def test_a_changed_file_that_cannot_be_scanned_fails(checkout):
     assert judged(checkout, goal() | evals(0), wide) == ["b.py:1"]
 
 
+def test_a_large_video_is_not_code(checkout):
+    anywhere = goal(engine=None, detection={"pattern": "eval"})
+    large = dict.fromkeys(("a.mp4", "a.txt"), b"\0" * 20_000_001)
+    assert judged(checkout, anywhere | evals(0), large) == ["a.txt:1"]
+
+
 @pytest.mark.parametrize(
     "broken",
     [
@@ -117,6 +123,7 @@ def test_a_broken_goal_is_never_zero_and_hides_no_other(checkout, broken):
     results = {one["id"]: one for one in checkout.json("measure")}
     assert (results["no-eval"]["count"], results["other"]["count"]) == (None, 1)
     assert "no-eval" in results["no-eval"]["error"]
+    assert [one.get("gate") for one in checkout.json("status")].count("blocks") == 1
 
     assert judged(checkout, {}, {"b.py": "x = 1\n"}, "warning") == [f"{GOAL}:1"]
     assert judged(checkout, {}, goal()) == []

@@ -87,6 +87,7 @@ def test_saving_keeps_what_it_does_not_know(checkout):
     [
         ("goal", FULL, {"id": "a", "source": {"severity": "urgent"}}),
         ("known-resolutions", json.loads(resolution()[RESOLUTIONS]), {"resolutions": [{}]}),
+        ("manifest", {"manifest_id": "M", "status": "resolved"}, {"topic": "no ID"}),
         ("config", {"ledger": "a/b", "goals": {"spot_check": 5}}, {"goals": {"mode": "x"}}),
     ],
 )

@@ -166,3 +166,17 @@ def test_a_fix_is_done_again_only_when_it_conflicts(new_repo, alice, bob, owner)
     his = bob.pushes(fix, {"NOTES": "mine\n"})
     owner.pushes(repo, {pins: FILES[pins].replace("**4", "**8")})
     assert fix.head == his
+
+
+def test_a_reviewer_supplies_the_rewrite_that_is_missing(new_repo, alice, bob):
+    repo = new_repo(FILES)
+    pull = bob.opens_pull(repo, {"shop/ids.py": "import random\n\nID = random.randrange(9)\n"})
+    comment = alice.comments_on_line(pull, "shop/ids.py", 3, "Never use `random.randrange()`.")
+    pull.replies()
+    alice.comments(pull, "/acis remediate")
+    assert "Reply `/goal --rewrite CODE` to [its review comment]" in pull.replies()[-1]
+
+    alice.replies(comment, "/goal --rewrite `secrets.randbelow($$$ARGS)` --import `import secrets`")
+    pull.replies()
+    alice.comments(pull, "/acis remediate")
+    assert any("2 → 0" in reply for reply in pull.replies())

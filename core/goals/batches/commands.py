@@ -9,6 +9,7 @@ import click
 from msgspec.structs import replace
 
 from core.commands import LocalOption, Request, command
+from core.config.remediation import Backend
 from core.errors import Invalid, Refusal
 from core.goals.batches.batch import Batch, batch_ids, load_batch, save_batch, unfinished
 from core.goals.batches.report import outcome, planned
@@ -47,7 +48,7 @@ _PACE = ("max_parallel", "swarm", "backend")  # which a resumed batch may change
     click.Option(["--swarm"], is_flag=True, help="Have workers claim single steps, not goals."),
     click.Option(
         ["--backend"],
-        type=click.Choice(["auto", "in-process", "tmux", "iterm2"], case_sensitive=False),
+        type=click.Choice(get_args(Backend), case_sensitive=False),
         help="Where a checkout's workers run. Default: auto.",
     ),
     LocalOption(["--worker"], is_flag=True, hidden=True),
@@ -76,6 +77,7 @@ def remediate_parallel(
     else:
         words = [word.strip() for name in (*names, goals) for word in name.split(",")]
         own = {name: flags.pop(name) for name in ("go", "force_parallel", "skip_squash")}
+        own |= {name: getattr(snapshot.config.remediation, name) for name in _PACE}
         batch = _new(snapshot, request, wo, list(filter(None, words)), Options(**flags), own | pace)
     plan, local = planned(batch, dry_run, snapshot.facts.local), snapshot.facts.local
     if dry_run:

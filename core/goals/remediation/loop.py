@@ -56,7 +56,8 @@ def _next_step(turn: Turn) -> Action | None:
         turn.end("DISCOVERED", say("remediation.discovered", run=run))
         return None
     if not run.iterations and not fixer_for(turn):
-        raise Refusal(say("remediation.needs_fixer", goal=turn.goal))
+        in_review = turn.goal.source.url and not read_goals(turn.snapshot).merged(turn.goal)
+        raise Refusal(say("remediation.needs_fixer", goal=turn.goal, in_review=in_review))
     if (complexity.tier == 3 or complexity.requires_user_approval) and not run.go:
         return _ask_for_go
     unwanted = options.no_behavioral and "--no-behavioral"

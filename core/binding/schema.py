@@ -5,13 +5,14 @@ import msgspec
 
 from core.commands import Request, command
 from core.config import Config
+from core.discovery.manifest import Manifest
 from core.goals.goal import Goal
 from core.plan import Plan, Say
 from core.rules.resolutions import Resolutions
 from core.snapshot import Snapshot
 from core.text import Text, block
 
-FILES = {"goal": Goal, "known-resolutions": Resolutions, "config": Config}
+FILES = {"goal": Goal, "known-resolutions": Resolutions, "manifest": Manifest, "config": Config}
 
 
 @command(
@@ -20,7 +21,7 @@ FILES = {"goal": Goal, "known-resolutions": Resolutions, "config": Config}
     doors=("cli",),
 )
 def schema(snapshot: Snapshot, request: Request, file: str) -> Plan:
-    """Print the JSON Schema of a goal, the known resolutions or the configuration."""
+    """Print the JSON Schema of a goal, the known resolutions, a manifest or the configuration."""
     draft = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
     written = msgspec.json.encode(draft | msgspec.json.schema(FILES[file])).decode()
     # Editors read patterns as JavaScript does.
