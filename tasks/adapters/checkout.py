@@ -78,8 +78,10 @@ class Checkout:
         files = CountedTree(self.git, self.git_dir)
         main, change = self._compared(files, self._base) if self._base else (files, None)
         config, problem = Config(), None
+        # Once tracked, the local settings are part of the change that is being judged.
+        own = main if change and self.git.run("ls-files", "--", LOCAL_CONFIG) else files
         try:
-            config = read_config(main, [read_toml(files, LOCAL_CONFIG), self._settings])
+            config = read_config(main, [read_toml(own, LOCAL_CONFIG), self._settings])
         except Refusal as refusal:
             problem = refusal
         shared = self.shared_ledger(config)

@@ -52,7 +52,7 @@ def test_a_file_moved_into_scope_fails_and_one_moved_within_it_passes(checkout, 
 
 
 @pytest.mark.parametrize("engine", ENGINES)
-@pytest.mark.parametrize("way", ["deleted", "loosened", "dismissed", "excluded", "resolved"])
+@pytest.mark.parametrize("way", ["deleted", "loosened", "dismissed", "excluded", "resolved", "off"])
 def test_a_change_cannot_lift_a_rule_and_break_it(checkout, engine, way):
     lifting = {
         "deleted": {GOAL: None},
@@ -60,6 +60,7 @@ def test_a_change_cannot_lift_a_rule_and_break_it(checkout, engine, way):
         "dismissed": goal("no-eval", engine, progress={"status": "dismissed"}),
         "excluded": {".github/acis.toml": 'exclude = ["new.py"]\n[goals]\nmode = "off"\n'},
         "resolved": resolution(path="new.py"),
+        "off": {"acis.local.toml": '[goals]\nmode = "off"\n'},
     }[way]
     before = goal(engine=engine) | evals(1)
     assert judged(checkout, before, lifting | {"new.py": "eval(x)\n"}) == ["new.py:1"]
