@@ -207,3 +207,22 @@ def test_a_pattern_in_a_thread_must_find_the_commented_code(repo, pull, alice):
     alice.comments_on_line(pull, "shop/new.py", 5, "/goal --pattern `random.choice()`")
     assert "does not find the commented code" in pull.next_reply()
     assert not goals(repo)
+
+
+def test_a_rewrite_that_would_break_the_code_is_left_to_a_person(repo, pull, alice):
+    comment = alice.comments_on_line(pull, "shop/new.py", 5, "Use `roll`, not `random.choice`.")
+    assert "rewrite" not in goals(repo)[GOAL]["remediation"]
+    alice.replies(comment, "/goal")
+    assert "It has no rewrite" in pull.next_reply()
+    alice.replies(comment, "/goal --rewrite `roll($$$ARGS)`")
+    assert "fixes them" in pull.next_reply()
+    assert goals(repo)[GOAL]["remediation"]["rewrite"] == "roll($$$ARGS)"
+
+
+def test_a_merged_goal_is_changed_only_by_a_pull_request(repo, pull, alice):
+    comment = alice.comments_on_line(pull, "shop/new.py", 5, SWAP)
+    path = f"docs/reviews/goals/{GOAL}.json"
+    alice.pushes(repo, {path: repo.file(path, "acis/ledger")})
+    alice.replies(comment, "/goal --rewrite `pick($$$ARGS)`")
+    assert f"Edit `{path}` in a pull request" in pull.next_reply()
+    assert goals(repo)[GOAL]["remediation"]["rewrite"] == "secrets.choice($$$ARGS)"

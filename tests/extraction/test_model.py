@@ -28,7 +28,7 @@ def dry_run(checkout, comments, env):
 def test_a_good_detector_is_kept_and_labelled(new_ground, model, alice, bob, stranger):
     model.on("Reading", GOOD)
     model.on("Reading", GOOD | {"is_rule": False}, when="a fortnight")
-    repo = new_ground(model.env).new_repo({"shop/old.py": CODE})
+    repo = new_ground(model.env).new_repo({"shop/old.py": CODE, "clock.py": "def today(): ...\n"})
     pull = bob.opens_pull(repo, {"shop/due.py": CODE})
     alice.comments_on_line(pull, "shop/due.py", 5, VAGUE)
     alice.comments_on_line(pull, "shop/due.py", 4, "Is this meant to be a fortnight?")

@@ -82,8 +82,12 @@ def goal(snapshot: Snapshot, request: Request, words: Sequence[str], **given: An
     # The commented file may be the first of its language, and not merged yet.
     if found.error and (given["paths"] or not isinstance(said[0], ReviewComment)):
         raise Invalid(found.error)
-    made = _corrected(made, given).taken_up(request.actor)
     local, merged = snapshot.facts.local, read_goals(snapshot).merged(made)
+    corrected = _corrected(made, given)
+    # In a checkout that has no ledger branch, the goal's own file is what gets written.
+    if merged and corrected != made and snapshot.ledger.tree.read(HEADER):
+        raise Refusal(say("extraction.is_merged", goal=made, path=read_goals(snapshot).path(made)))
+    made = corrected.taken_up(request.actor)
     text = say("extraction.made", goal=made, count=found.count, local=local, merged=merged)
     return Plan(plan, save_goal(snapshot.after(plan), made), Say(text, made))
 
@@ -176,7 +180,7 @@ def _adjusted(draft: Draft, given: dict[str, Any]) -> Draft:
         if unknown and found.engine == "ast-grep":
             raise Invalid(say("extraction.unknown_variable", name=min(unknown), found=found))
         imports = homes.from_the_language(rewrite, found.pattern, found.language)
-        draft = replace(draft, rewrite=rewrite, imports=imports, replacement="")
+        draft = replace(draft, rewrite=rewrite, imports=imports, replacement="", dictated=True)
     imports = given["imports"] or draft.imports
     return replace(draft, name=given["name"] or draft.name, detection=found, imports=imports)
 

@@ -12,7 +12,7 @@ from core.goals.extraction.draft import Draft, words
 from core.goals.extraction.hunk import fires, matches
 from core.goals.extraction.names import displaced, named
 from core.goals.extraction.remark import Remark
-from core.goals.extraction.wording import Ask, Force, asks, states_a_rule
+from core.goals.extraction.wording import Ask, Force, asks, just_here, states_a_rule
 
 MAX_ASKS = 8
 MAX_EXAMPLE = 300
@@ -82,6 +82,8 @@ def _drafts(remark: Remark) -> Iterator[Draft]:
 
 
 def _named(remark: Remark, ask: Ask) -> list[Draft]:
+    if idioms.usual_successor(ask, remark.hunk.language) and not just_here(remark):
+        ask = replace(ask, force=Force.RULE)
     drafts = list(named(remark.hunk, ask))
     if not drafts or idioms.narrower(remark, ask, drafts[0]):
         return []

@@ -21,6 +21,7 @@ class Draft(Struct, frozen=True):
     severity: Severity | None = None
     reads_comments: bool = False  # an instance in a code comment counts
     catalogued: bool = False
+    dictated: bool = False  # a person gave the rewrite outright
     by: str = ""  # the model that wrote it
 
 

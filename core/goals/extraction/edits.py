@@ -11,7 +11,7 @@ from core.goals.extraction.draft import Draft, words
 from core.goals.extraction.hunk import Hunk, bare, mended, tokens
 from core.goals.extraction.names import is_library, name_in, named
 from core.goals.extraction.remark import Remark
-from core.goals.extraction.wording import Ask, Force, just_here, states_a_rule
+from core.goals.extraction.wording import Ask, Force, gives_a_merit, just_here, states_a_rule
 from core.rules.rule import Detection
 from core.rules.source import Source
 
@@ -19,16 +19,13 @@ if TYPE_CHECKING:
     from ast_grep_py import SgNode
 
 MAX_CHANGED_TOKENS = 16
-_REASON = (
-    r"(?i)\b(?:prefer\w*|simpler|cleaner|clearer|clarity|readab\w+|safer|faster|modern|instead)\b"
-)
 _SPREADS = (
     r"(?i)\b(?:same|ditto|likewise|similarly|also|and) (?:\w+ ){0,3}(?:others?|rest|everywhere"
     r"|elsewhere|throughout)\b|\b(?:everywhere|throughout|all (?:the )?(?:other )?occurrences)\b"
 )
 _CALLEE = r"(?:[\w$]+(?:\.|::))*[\w$]+(?=!?(?:<[\w, ]*>)?\()"
 _VARIABLE = r"(?<![\w$.:])[a-z_]\w*(?![\w(!=:])"
-_OWN = r"^(?:self|this)\.\w+\("
+_OWN = r"^(?:self|this)\.(?!assert)\w+\("
 _WHOLE = "call|invocation|operator|subscript|binary|unary|new_|creation|index"
 
 
@@ -47,12 +44,13 @@ def suggested(remark: Remark, asks: list[Ask]) -> Iterator[Draft]:
         if owner == new_owner and not is_library(owner.partition(".")[0], hunk.language):
             was, now = method, successor
         asked = [ask.force for ask in asks if successor in re.findall(r"\w+", ask.new)]
-        force = max([*asked, Force(exact and bool(re.search(_REASON, remark.english)))])
+        force = max([*asked, Force(exact and gives_a_merit(remark))])
         for draft in named(hunk, Ask(was, f"{now}()", Force.RULE if rule else force)):
             if rule or force:
                 yield draft if exact else replace(draft, rewrite=None)
     changed = [line for line in before if line not in after]
-    if rule and len(changed) == 1 and len(fresh := {*after} - {*before}) == 1:
+    better_call = old - new and len(after) == 1 and gives_a_merit(remark)
+    if (rule or better_call) and len(changed) == 1 and len(fresh := {*after} - {*before}) == 1:
         yield from generalised(hunk, changed[0], fresh.pop())
 
 
@@ -92,7 +90,7 @@ def respelt(remark: Remark) -> Iterator[Draft]:
     for new in sorted(
         it for it in (span.strip("\"'") for span in offered) if re.fullmatch(word, it)
     ):
-        akin = (old for old in sorted(gone) if old != new and old[:3].lower() == new[:3].lower())
+        akin = (old for old in sorted(gone) if old != new and old[:2].lower() == new[:2].lower())
         by_lower = {old.lower(): old for old in akin}
         for near in get_close_matches(new.lower(), by_lower, 1, 0.6):
             old = by_lower[near]

@@ -3,6 +3,7 @@
 import re
 import sys
 from collections import Counter
+from posixpath import basename, dirname
 
 from core.errors import Invalid
 from core.goals.extraction.draft import data, words
@@ -45,7 +46,7 @@ def from_the_language(rewrite: str, old: str, language: str | None) -> tuple[str
 
 def from_the_comment(rewrite: str, said: str, language: str | None) -> tuple[str, ...]:
     """An import statement in it, or "`now` from `app.clock`"."""
-    for name in _chain(rewrite)[:1]:
+    for name in chain_of(rewrite)[:1]:
         statement = rf"(?m)(?:^|`)((?:from [\w.]+ )?import [^`\n]*\b{name}\b[^`\n]*)"
         if spelt_out := re.search(statement, said):
             return (spelt_out[1].strip(),)
@@ -58,8 +59,8 @@ def from_the_repository(
     rewrite: str, old: str, language: str | None, tree: Tree
 ) -> tuple[str, ...]:
     """The way in which most files import the name, or else the one file that defines it."""
-    chain, family = _chain(rewrite), "script" if language in _SCRIPT else language
-    if not (language and chain) or chain[:1] == _chain(old)[:1] or family not in _IMPORTS:
+    chain, family = chain_of(rewrite), "script" if language in _SCRIPT else language
+    if not (language and chain) or chain[:1] == chain_of(old)[:1] or family not in _IMPORTS:
         return ()
     name, (seen, form) = chain[0], _IMPORTS[family]
     dotted = family == "python" and chain[1:]
@@ -67,11 +68,13 @@ def from_the_repository(
     if (whole := ".".join(chain[:-1])) in modules:
         return (f"import {whole}",)
     holding = (path for path in tree.containing([name]) if language_of(path) in grammars(language))
-    texts = {path: _text(tree, path) for path in sorted(holding)[:MAX_FILES]}
+    texts = {path: text_of(tree, path) for path in sorted(holding)[:MAX_FILES]}
     finder = re.compile(seen.replace("NAME", name), re.M)
     ways = Counter(way for text in texts.values() for way in finder.findall(text))
     if ways:
         return (form.replace("NAME", name).format(ways.most_common(1)[0][0]),)
+    if family in ("go", "java"):
+        return _defining(name, family, tree)
     defines = re.compile(_DEFINES.get(family, "(?!)").replace("NAME", name), re.M)
     homes = [path for path, text in texts.items() if defines.search(text) and not is_test(path)]
     if len(homes) == 1:
@@ -81,7 +84,22 @@ def from_the_repository(
     return ()
 
 
-def _chain(code: str) -> list[str]:
+def _defining(name: str, language: str, tree: Tree) -> tuple[str, ...]:
+    """Go and Java name a package or a class by where it is."""
+    if language == "go":
+        folders = {dirname(path) for path in tree.files() if path.endswith(".go")}
+        roots = re.findall(r"(?m)^module (\S+)", text_of(tree, "go.mod"))
+        found = [
+            f'import "{root}/{it}"' for root in roots for it in folders if basename(it) == name
+        ]
+    else:
+        files = (text_of(tree, path) for path in tree.files() if basename(path) == f"{name}.java")
+        packages = re.findall(r"(?m)^package ([\w.]+);", "\n".join(files))
+        found = [f"import {package}.{name};" for package in packages]
+    return tuple(found) if len(found) == 1 else ()
+
+
+def chain_of(code: str) -> list[str]:
     """The dotted name that the code starts with."""
     found = re.match(r"(?:await |new |not |throw |raise |@|!)*([A-Za-z_][\w.]*)", code)
     return found[1].split(".") if found else []
@@ -98,7 +116,7 @@ def _module(path: str) -> str:
     return re.sub(r"^(?:.*/)?src/|(?:/__init__)?\.py$", "", path).replace("/", ".")
 
 
-def _text(tree: Tree, path: str) -> str:
+def text_of(tree: Tree, path: str) -> str:
     try:
         return (tree.read(path) or b"").decode("utf-8-sig", "replace").replace("\r\n", "\n")
     except Invalid:

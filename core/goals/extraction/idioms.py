@@ -9,9 +9,9 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from core.goals.extraction.draft import Draft, data, holds
+from core.goals.extraction.draft import Draft, data, holds, words
 from core.goals.extraction.hunk import bare, fires, tokens
-from core.goals.extraction.names import name_in, named
+from core.goals.extraction.names import is_library, name_in, named
 from core.goals.extraction.remark import Remark
 from core.goals.extraction.wording import Ask, Force, just_here
 from core.goals.goal import Lens, Severity
@@ -22,6 +22,11 @@ CATALOGUES = ("python", "script", "jvm", "go", "rust", "others", "shared")
 TEST_PATHS = tuple(f"**/{pattern.rstrip('/')}" for pattern in TESTS)
 MAX_NEW_WORDS = 3  # a suggestion with more is about something else
 MAX_SPAN = 60
+MAX_TERSE = 8  # words; a longer comment must do more than mention the fix
+_OFFERING = (
+    r"(?i)\b(?:us(?:e|ing)|prefer\w*|instead|[cw]ould|can|should|maybe|about|nit|try|consider"
+    r"|please|just|why not|is (?:\w+ )?(?:better|\w+er))\b(?! works)|\?"
+)
 _NICKNAMES = {"js": "javascript typescript tsx", "ts": "typescript tsx", "c": "c cpp"}
 _NEGATED = r"(?i)(n't|\bnot|\bnever|\bcannot|\bno need to)(?<!why not) (?:use|prefer)\b"
 
@@ -83,7 +88,8 @@ def catalogue() -> dict[str, Idiom]:
 def by_their_fix(remark: Remark, asks: list[Ask]) -> Iterator[Draft]:
     """The idioms whose usual replacement the comment offers, in its words or as code."""
     hunk = remark.hunk
-    if not just_here(remark) and not any(ask.old in remark.spans for ask in asks):
+    offering = len(remark.english.split()) <= MAX_TERSE or re.search(_OFFERING, remark.english)
+    if offering and not just_here(remark) and not any(ask.old in remark.spans for ask in asks):
         there = hunk.text(hunk.wide)
         spans = (span for span in remark.spans if f"`{span}`" in remark.wanted)
         mentioned = (span for span in spans if len(span) <= MAX_SPAN and span not in there)
@@ -114,8 +120,10 @@ def by_their_name(remark: Remark, asks: list[Ask]) -> Iterator[Draft]:
     offered = next((ask.new for ask in asks if ask.new in remark.spans), "")
     for name, idiom in _for(remark):
         objection = data("idioms-words")["objection"].replace("TOPIC", f"(?:{idiom.against})")
-        named_so = idiom.says and holds(rf"(?i)(?:^|\W)(?:{idiom.says})", wanted)
-        if named_so or (idiom.against and holds(objection, said)):
+        says = idiom.says.replace("LEFT_IN", data("idioms-words")["left_in"])
+        named_so = says and holds(rf"(?i)(?:^|\W)(?:{says})", wanted)
+        sometimes = f"(?i)(?:{idiom.against}) (?:twice|again|after the|until|per) "
+        if named_so or (idiom.against and holds(objection, said) and not holds(sometimes, said)):
             draft = idiom.draft(name, offered)
             if hunk.opens_a_block or hunk.finds(draft.detection, hunk.meant, idiom.reads_comments):
                 yield draft
@@ -156,10 +164,26 @@ def by_their_successor(remark: Remark) -> Iterator[Draft]:
 
 
 def takes_the_same_arguments(ask: Ask, language: str | None) -> bool:
-    """Unless the table says that it does not, or the comment spells the new ones out."""
+    """A team's own helper is taken to be a drop-in. Another library's call is not."""
+    old, new = name_in(ask.old), name_in(ask.new)
+    if not (old and new) or new.args:
+        return True
+    if entry := usual_successor(ask, language):
+        return entry.startswith("=")
+    moved = old.parts[-1] != new.parts[-1] and not (
+        old.qualified and old.parts[:-1] == new.parts[:-1]
+    )
+    head = new.parts[0]
+    library = head in words("libraries") or (new.qualified and is_library(head.lower(), language))
+    wants_more = re.fullmatch(rf"{old.parts[-1]}(?:Context|Async|With[A-Z]\w*)", new.parts[-1])
+    return not wants_more and not (moved and library and not re.search(r"(?i)\blog", new.chain))
+
+
+def usual_successor(ask: Ask, language: str | None) -> str:
+    """The entry of `data/idioms-calls.toml` for this swap, if it has one."""
     old, new = name_in(ask.old), name_in(ask.new)
     known = (_calls(language).get(old.chain, "") if old else "").split()
-    return not (new and not new.args and new.chain in known)
+    return next((it for it in known if new and it.removeprefix("=") == new.chain), "")
 
 
 def _calls(language: str | None) -> dict[str, str]:

@@ -14,6 +14,7 @@ from core.rules.rule import Detection
 _DOT = r"(?:\??\.|::|->)"
 _CHAIN = rf"[A-Za-z_$][\w$]*(?:{_DOT}[A-Za-z_]\w*)*"
 _NAME = rf"(?:await |new )?(?P<lead>[.@]|->)?(?P<chain>{_CHAIN}[!?]?)(?:\((?P<args>.*)\))?"
+_RECEIVER = {"field": "receiver", "regex": "."}
 _NO_BRACKETS = ("ruby", "bash", None)  # a call needs none there, or there is no grammar
 
 
@@ -42,6 +43,7 @@ class Use(Struct, frozen=True):
     called: bool = False
     empty: bool = False  # it is called without arguments
     generic: bool = False  # it is given type arguments
+    block: bool = False  # it is given a block, and no brackets
 
 
 def name_in(term: str) -> Name | None:
@@ -56,6 +58,8 @@ def named(hunk: Hunk, ask: Ask) -> Iterator[Draft]:
     old, new = name_in(_pointed_at(hunk, ask)), name_in(ask.new)
     if not old or "(" in (old.args or "") or (new and new.chain == old.chain):
         return
+    if new and old.qualified and old.parts[:-1] == new.parts[:-1] and hunk.defines(old.parts[0]):
+        old, new = (Name(it.parts[-1], ".", it.args) for it in (old, new))  # any value's method
     code = [hunk.code[at] for at in (hunk.wide if old.qualified else hunk.meant)]
     if ask.force == Force.RULE and not ask.new:
         code += map(bare, hunk.replaced)
@@ -79,6 +83,12 @@ def displaced(hunk: Hunk, ask: Ask, instead: bool) -> Ask | None:
     telling = calls if wanted - words("everyday") else known
     namesakes = {call for call in telling if new.qualified and own[call] == wanted}
     shorter = {call for call in known if own[call] and own[call] < wanted}
+    if (
+        new.qualified
+    ):  # `dates.utcnow` for `datetime.now`, `Pools.newPool` for `Executors.newFixedPool`
+        foreign = {it for it in known if Name(it).parts[0] != new.parts[0]}
+        shorter |= {it for it in foreign if new.chain.endswith(Name(it).parts[-1])}
+        shorter |= {it for it in foreign if len(own[it] & wanted) > 1}
     if ask.force == Force.RULE:
         shorter |= {call for call in calls if own[call] < wanted and own[call] - words("everyday")}
     a_call = new.qualified or new.args is not None or len(wanted) > 1
@@ -99,9 +109,10 @@ def displaced(hunk: Hunk, ask: Ask, instead: bool) -> Ask | None:
 
 def _pointed_at(hunk: Hunk, ask: Ask) -> str:
     """ "This is deprecated" names the commented line's call, if it has just one."""
-    if ask.old.lower() not in words("pronouns"):
-        return ask.old
     line = " ".join(hunk.code[at] for at in hunk.focus)
+    if ask.old.lower() not in words("pronouns"):
+        alike = re.search(rf"(?i)(?<=\.){ask.old}(?=\()", line) if ask.old.isalpha() else None
+        return alike[0] if alike and ask.old not in line else ask.old
     calls = {*re.findall(rf"(?<=@){_CHAIN}|{_CHAIN}(?=!?\()", line)} - words("operators")
     if len(calls) != 1 or ask.force < Force.RULE:
         return ""
@@ -122,11 +133,13 @@ def is_library(name: str, language: str | None) -> bool:
 
 
 def _use(old: Name, line: str, hunk: Hunk) -> Use | None:
-    found = re.search(
+    every = re.finditer(
         rf"(?P<before>\bnew\s+|@)?(?<![\w$])(?P<owner>(?:[\w$]+{_DOT})*|(?<=[)\]\"])(?:{_DOT}[\w$]+)*{_DOT})"
         rf"{re.escape(old.chain)}(?![\w$])(?P<call>!?(?:<[^()]*>)?\((?P<empty>\))?)?",
         line,
     )
+    # In `Date due = new Date()`, a comment on `Date()` means the second.
+    found = min(every, key=lambda it: old.args is not None and not it["call"], default=None)
     if not found:
         return None
     owner, before, chain = found["owner"], (found["before"] or "").strip(), old.chain
@@ -141,11 +154,15 @@ def _use(old: Name, line: str, hunk: Hunk) -> Use | None:
     elif owner and is_library(head, hunk.language) and not hunk.defines(head):
         chain, leading = owner + chain, None
     dot = leading[0].lstrip("?") if leading else ""
-    return Use(chain, dot, before, called, bool(found["empty"]), "<" in (found["call"] or ""))
+    block = hunk.language in ("kotlin", "ruby", "swift") and line.startswith(" {", found.end())
+    generic = "<" in (found["call"] or "")
+    return Use(
+        chain, dot, before, called, bool(found["empty"]), generic, block and chain[0].islower()
+    )
 
 
 def _weight(hunk: Hunk, use: Use, new: Name | None) -> int:
-    """How likely it is that what holds for this use holds for all: 2 for a library's own name."""
+    """How likely it is that what holds for this use holds for all: 2 or 3 for a library's name."""
     parts = re.split(_DOT, use.chain.rstrip("!"))
     head, last = parts[0], parts[-1]
     if hunk.defines(head) or (new and _opposites(last, new.parts[-1])):
@@ -153,18 +170,26 @@ def _weight(hunk: Hunk, use: Use, new: Name | None) -> int:
     own = re.compile(rf"\b(?:self|this)\.(?!assert){re.escape(last)}\b")
     if any(map(own.search, hunk.code)):
         return 0 if use.called else -2
-    if not (use.called or use.before) and not (use.chain[1:] and is_library(head, hunk.language)):
+    if not (use.called or use.before or use.block) and not (
+        use.chain[1:] and is_library(head, hunk.language)
+    ):
         imported = any(re.search(rf"\bimport\b.*\b{re.escape(head)}\b", it) for it in hunk.code)
         module = any(re.search(rf"(?<![\w.]){re.escape(head)}\.[A-Z]", it) for it in hunk.code)
         member = (use.on or module or parts[1:]) and last not in words("everyday")
         return 1 if use.chain in words("keywords") else 0 if imported or member else -2
     same_owner = bool(new) and (not new.qualified or new.parts[0] == head)  # type: ignore[union-attr]
-    if last.lower() in words("everyday") and (len(parts) == 1 or same_owner):
+    wrapped = last in words("builtins") and not use.on and new and new.qualified
+    if last.lower() in words("everyday") and (len(parts) == 1 or same_owner) and not wrapped:
         return int(len(parts) > 1 and _is_famous(use.chain, hunk.language))
     if len(parts) == 1 and (use.on or last not in words("builtins") | words("libraries")):
         kind_of = new is not None and set(_words(last)) < set(_words(new.chain))
-        return int(use.called or bool(use.before) or kind_of)
-    return 2 if _is_famous(use.chain, hunk.language) else 1
+        return int(use.called or use.block or bool(use.before) or kind_of)
+    # Two libraries' calls differ in what they do, so the choice may be this place's.
+    akin = new and not new.qualified and new.chain.startswith(last)
+    sibling = new and (akin or new.parts[0] == head or _is_famous(new.chain, hunk.language))
+    if _is_famous(use.chain, hunk.language):
+        return 2 if sibling else 3
+    return 3 if new and new.qualified and not sibling and is_library(head, None) else 1
 
 
 def _opposites(old: str, new: str) -> bool:
@@ -191,19 +216,17 @@ def _detectors(
         if callee and new and (plain or use.empty):
             rewrite = f"{owner}{callee}({'$$$ARGS' if plain else new.args})"
         yield Detection(f"{owner}{use.chain}($$$ARGS)", "ast-grep"), rewrite
+    if use.called and hunk.language == "ruby" and not Name(use.chain).qualified:
+        sent = {"inside": {"kind": "call", "field": "method", "has": _RECEIVER}}
+        unsent = {"not": {"any": [sent, {"inside": {"field": "name", "regex": "."}}]}}
+        detection = Detection(use.chain, "ast-grep", rule=sent if use.on else unsent)
+        yield detection, callee if plain else None
     start = {"new": r"\bnew\s+", "@": "@"}.get(use.before) or re.escape(use.on) or r"\b"
     bracket = use.called and not use.before and hunk.language not in ("ruby", "bash")
-    end = (
-        r"(<[^()]*>)?\("
-        if bracket and use.generic
-        else r"\("
-        if bracket
-        else r"\b"
-        if use.chain[-1] not in "!?"
-        else ""
-    )
+    end = r"(<[^()]*>)?" * use.generic + r"\(" if bracket else r"\b" * (use.chain[-1] not in "!?")
     renamed = None
-    if callee and plain and use.chain not in words("keywords"):
+    same_kind = new and (use.called or use.before or new.args is None)
+    if callee and plain and same_kind and use.chain not in words("keywords"):
         made = callee.rpartition(".")[2][:1].isupper()
         before = {"new": "new " * made, "@": "@"}.get(use.before, use.on)
         renamed = before + callee + (r"\1" * use.generic + "(") * bracket

@@ -13,6 +13,7 @@ from core.goals.extraction.derive import derive
 from core.goals.extraction.draft import Draft
 from core.goals.extraction.homes import from_the_repository
 from core.goals.extraction.shaping import prefix, shaped
+from core.goals.extraction.vetting import suits
 from core.goals.goal import Baseline, Goal, Raised
 from core.goals.store import measure_goals, read_goals, save_goal
 from core.plan import Plan
@@ -83,11 +84,17 @@ def record(snapshot: Snapshot, stated: Stated) -> Recorded:
     names = "\n".join([*known.by_id, *known.broken])
     taken = re.findall(rf"(?im)(?:^|/){prefix(stated.pull)}(\d+)", names)
     serial = max(map(int, taken), default=0) + 1
-    goal = shaped(_with_imports(snapshot, stated.draft), comment, stated.pull, serial, snapshot.now)
+    draft = _with_imports(snapshot, stated.draft)
+    goal = shaped(draft, comment, stated.pull, serial, snapshot.now)
+    found = measure_goals(snapshot, [goal])[0]
+    paths = (instance.path for instance in found.instances)
+    if draft.rewrite and not draft.dictated and not suits(draft, paths, snapshot.main):
+        draft = replace(draft, rewrite=None, imports=())
+        goal = shaped(draft, comment, stated.pull, serial, snapshot.now)
     if same := next((it for it in known.by_id.values() if covers(it, goal)), None):
         again = _raised_again(same, goal)
         return Recorded(again, Plan(save_goal(snapshot, again) if again != same else None))
-    count = measure_goals(snapshot, [goal])[0].count
+    count = found.count
     goal = replace(goal, baseline=Baseline(count, None if count is None else snapshot.now))
     action = say("extraction.history", by=comment.author, model=stated.draft.by).plain
     cause = f"comment-{comment.id}" if comment.id else "cli"

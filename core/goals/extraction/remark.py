@@ -20,6 +20,7 @@ _PLAIN_CODE = (
     r"[A-Za-z_$][\w$]*(?:(?:\.|::)[A-Za-z_]\w*)*(?:!?\([^()`\n]*\))?)"
 )
 _QUOTED_CODE = r"""`[^`\n]+`|(?<!\w)(['"])(\w+(?:[._]\w+)+(?:\(\))?|\w+\(\))\1"""
+_PREDICATE = r"`[^`\n]+`|(?<![\w.:])([\w.:]+[?!])(?=( [a-z])?)"
 # The author explaining a change, or a reviewer who is content.
 _NO_REQUEST = (
     r"(?i)^\W*(?:ok\W+|yes\W+|yeah\W+|good \w+\W+|thanks\W+)?(?:now )?"
@@ -31,6 +32,7 @@ _NO_REQUEST = (
     r"|\b(?:is|are|'s|seems|looks) (?:totally |perfectly |probably )?(?:fine|ok|okay|acceptable)\b"
     r"|\b(?:nice|good|great) (?:use|call|job|to see|that)\b|\bthanks? (?:you )?for\b|\blgtm\b"
     r"|\b(?:should|shall|can|do) I\b|\bdo you (?:mean|want me)\b"
+    r"|\bnot (?:for|in) this PR\b"
     r"|\bI (?:like|love)\b|\bglad\b|\b(?:on purpose|intentional(?:ly)?)\b(?!.*\?)"
 )
 _DOUBT = r"(?i)\b(?:avoid|(?:n't|not|never|need to) use|why(?! not| don't)|what|does|is this)\b"
@@ -47,7 +49,10 @@ class Remark:
         prose = re.sub(r"`{2,} ?([^`\n]+?) ?`{2,}", r"`\1`", prose)
         prose = re.sub(r"(`[^`\n]+`)|\*\*|\[(?=`|[A-Za-z ]{3})", lambda it: it[1] or "", prose)
         prose = re.sub(r"(?<=[a-z`,]) *\n(?=[a-z`])|(?<=\S) {2,}", " ", prose)
+        prose = re.sub(r"\bs/([\w.]+)/([\w.]+)/?", r"this should be `\2`, not `\1`", prose)
         prose = re.sub(_QUOTED_CODE, lambda it: f"`{it[2]}`" if it[2] else it[0], prose)
+        if self.hunk.language == "ruby":
+            prose = re.sub(_PREDICATE, self._as_code, prose)
         said = (found[0].strip()[:MAX_SENTENCE] for found in re.finditer(_SENTENCE, prose))
         self.sentences = [
             re.sub(_PLAIN_CODE, lambda it: f"`{it[1]}`" if it[1] else it[0], sentence)
@@ -77,6 +82,11 @@ class Remark:
         """The lines that the suggestion replaces. Its length tells where the range is not known."""
         count = max(len(self.hunk.focus), (self.suggestion or "").count("\n") + 1)
         return list(range(len(self.hunk.lines)))[::-1][:count]
+
+    def _as_code(self, name: re.Match[str]) -> str:
+        """In Ruby a `?` may end a name, and not the sentence."""
+        own = name[1] and (name[2] or name[1] in "".join(self.hunk.code))
+        return f"`{name[1]}`" if own else name[0]
 
     def _without_blocks(self, body: str) -> str:
         raw, kept, done = body.encode(errors="replace"), [], 0

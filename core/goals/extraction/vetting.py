@@ -1,0 +1,72 @@
+"""Whether a rewrite that was read from one line would be right for the repository's instances."""
+
+import ast
+import builtins
+import re
+from collections.abc import Iterable
+
+from core.goals.extraction.draft import Draft, words
+from core.goals.extraction.homes import MAX_FILES, chain_of, text_of
+from core.goals.extraction.hunk import bare, fires
+from core.rules.detect import detector
+from core.rules.source import Source
+from core.tree import Tree
+
+_IMPORTS_EVERY_NAME = ("python", "javascript", "typescript")
+_ONE_ARGUMENT = ("print(", "eval(")  # what replaces these gives a second another meaning
+
+
+def suits(draft: Draft, paths: Iterable[str], tree: Tree) -> bool:
+    rewrite, detection = draft.rewrite or "", draft.detection
+    sources = [Source(path, text_of(tree, path)) for path in sorted({*paths})[:MAX_FILES]]
+    found = (match for source in sources for match in detector(detection).find(source, False))
+    passed = {match.variables.get("ARGS", "") for match in found}
+    if "$$$ARGS" not in rewrite and any(passed):
+        return False
+    if detection.language == "python" and rewrite.endswith("($$$ARGS)"):
+        wanted = "def f(message, /): ..." if detection.pattern.startswith(_ONE_ARGUMENT) else ""
+        if not all(_takes(_definition(rewrite, tree) or wanted, it) for it in passed):
+            return False
+    return draft.catalogued or all(_resolves(draft, source) for source in sources)
+
+
+def _resolves(draft: Draft, source: Source) -> bool:
+    """The new name means something in the file, and no declaration is left with the old type."""
+    chain, language = chain_of(draft.rewrite or ""), draft.detection.language
+    code = "\n".join(map(bare, source.lines))
+    made = re.fullmatch(r"\\bnew\\s\+(\w+)\\b", draft.detection.pattern)
+    if made and re.search(rf"(?<!new )\b{made[1]}\b[^;\n]*=", code):
+        return False
+    imports = "\n".join(re.findall(r"(?m)^\s*(?:import|from|use)\b.*", code))
+    if fires(draft.detection, source.path, imports):  # the new name may live somewhere else
+        return False
+    if draft.imports:
+        return bool(chain[1:]) or f"import {''.join(chain)}" not in draft.imports  # a module
+    if not chain or draft.reads_comments or not (chain[1:] or language in _IMPORTS_EVERY_NAME):
+        return True
+    ready = words("globals") | words("builtins") | {*dir(builtins)}
+    constant = language == "ruby" and chain[0][0].isupper()
+    return constant or chain[0] in ready or bool(re.search(rf"(?<![\w.]){chain[0]}\b", code))
+
+
+def _definition(rewrite: str, tree: Tree) -> str:
+    """The signature of the Python function that the rewrite calls, if the repository has one."""
+    *module, name = chain_of(rewrite) or [""]
+    paths = sorted(tree.containing([f"def {name}("]))[:MAX_FILES] if name else ()
+    texts = (text_of(tree, it) for it in paths if not module or it.endswith(f"{module[-1]}.py"))
+    found = re.findall(rf"(?ms)^def {name}\(.{{0,2000}}?\)[^()\n]*?:(?=\s)", "\n".join(texts))
+    return f"{found[0]} ..." if len(found) == 1 else ""
+
+
+def _takes(definition: str, arguments: str) -> bool:
+    try:
+        takes = next(it for it in ast.walk(ast.parse(definition)) if isinstance(it, ast.arguments))
+        call = next(it for it in ast.walk(ast.parse(f"f({arguments})")) if isinstance(it, ast.Call))
+    except (SyntaxError, ValueError, RecursionError, MemoryError, StopIteration):
+        return True
+    places = [it.arg for it in (*takes.posonlyargs, *takes.args)]
+    named = {it.arg for it in call.keywords}
+    missing = {*places[len(call.args) : len(places) - len(takes.defaults)]} - named
+    unknown = named - {it.arg for it in (*takes.args, *takes.kwonlyargs)}
+    fits = takes.vararg or len(call.args) <= len(places)
+    return bool(fits and not missing and (takes.kwarg or not unknown))

@@ -1,0 +1,52 @@
+"""A rewrite is proposed only where it suits the instances that the repository has."""
+
+# ruff: noqa: E501
+
+import pytest
+
+from core.goals.extraction.homes import from_the_repository
+from core.goals.extraction.vetting import suits
+from core.tree import Overlay
+from tests.extraction.reading import read
+
+HELPERS = {
+    "shop/clock.py": "def now(zone=None): ...\n",
+    "shop/text.py": "def pad(text, width): ...\n",
+    "go.mod": "module example.com/shop\n",
+    "internal/clock/clock.go": "package clock\n",
+    "src/util/Clocks.java": "package util;\nclass Clocks {}\n",
+}
+
+
+def tree_with(**files):
+    return Overlay({path: text.encode() for path, text in (HELPERS | files).items()})
+
+
+@pytest.mark.parametrize(
+    ("path", "new", "old", "line", "right", "wrong"),
+    [
+        ("a.py", "clock.now", "time.time", "time.time()", "clock\ntime.time(zone=a)", "clock\ntime.time(tz=a)"),
+        ("a.py", "pad", "fill", "fill(a, 1)", "pad\nfill(a, width=2)", "pad\nfill(a)"),
+        ("a.py", "log.info", "print", "print(a)", "log = 1\nprint(a)", "log = 1\nprint(a, b)"),
+        ("a.py", "stamp(UTC)", "today", "today()", "stamp\ntoday()", "stamp\ntoday(zone)"),
+        ("a.js", "logger.info", "console.log", "console.log(a)", "let logger; console.log(a)", "console.log(a)"),
+        ("A.java", "StringBuilder", "StringBuffer", "f(new StringBuffer());", "f(new StringBuffer(1));", "StringBuffer a = new StringBuffer();"),
+        ("A.java", "SecureRandom", "Random", "import java.util.Random;", "Random a;", "import java.util.Random;"),
+    ],
+)  # fmt: skip
+def test_a_rewrite_must_suit_every_instance(path, new, old, line, right, wrong):
+    draft = read(path, line, f"Always use `{new}` instead of `{old}`.")
+    assert draft.rewrite
+    assert suits(draft, [path], tree_with(**{path: right}))
+    assert not suits(draft, [path], tree_with(**{path: wrong}))
+
+
+@pytest.mark.parametrize(
+    ("language", "rewrite", "statement"),
+    [
+        ("go", "clock.Now()", 'import "example.com/shop/internal/clock"'),
+        ("java", "Clocks.millis()", "import util.Clocks;"),
+    ],
+)
+def test_a_package_that_nobody_imports_yet(language, rewrite, statement):
+    assert from_the_repository(rewrite, "old()", language, tree_with()) == (statement,)
