@@ -48,6 +48,8 @@ def _everything(snapshot: Snapshot, rules: Sequence[Rule]) -> Iterator[Finding]:
             yield _finding(rule.id, "warning", path, say("goals.unscanned", id=rule.id, why=why))
     goals = read_goals(snapshot)
     for goal in filter(goals.merged, goals):
+        if goal.has_metrics and not goal.readings:
+            yield _finding(goal.id, "notice", goals.path(goal), say("goals.unread", id=goal.id))
         for reading in goal.readings:
             if reading.error:
                 yield Finding(goal.id, "failure", goals.path(goal), 1, reading.error)

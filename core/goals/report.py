@@ -137,7 +137,7 @@ def measured(
         extras = {
             "error": _errors(found, read),
             "unscanned": [path for path, _ in found.unscanned],
-            "metrics": metrics,
+            "metrics": [msgspec.structs.asdict(one) for one in metrics],
             "note": unused and say("goals.pattern_counts").plain,
         }
         matches = [{"path": one.path, "line": one.line} for one in found.instances]

@@ -54,6 +54,7 @@ class Match(Struct, frozen=True):
 
 class Detector:
     needs: list[literals.AnyOf]  # a file in which it fires holds one string of each
+    groups = 0  # how many a regex captures
 
     def find(self, source: Source) -> list[Match]:
         """Every instance, in order. With syntax, one can lie inside another."""
@@ -128,7 +129,8 @@ class _Regex(Detector):
             raise Invalid(say("rules.matches_nothing", pattern=pattern))
         if variable := literals.after_line_end(pattern):
             raise Invalid(say("rules.dollar", pattern=pattern, variable=variable))
-        self._groups = {str(n): n for n in range(self._regex.groups + 1)} | self._regex.groupindex
+        self.groups = self._regex.groups
+        self._groups = {str(n): n for n in range(self.groups + 1)} | self._regex.groupindex
         self.needs = literals.in_regex(pattern)
         if detection.example is not None and not self.find(Source("", detection.example)):
             raise Invalid(say("rules.misses_example", example=detection.example))

@@ -143,3 +143,10 @@ def test_defer_dismiss_and_enforce_in_a_checkout(checkout):
     checkout.write(evals(3))
     assert checkout.acis("check", "--base", "HEAD").returncode == 1
     assert "/acis waive no-eval why" in checkout.acis("waive", "no-eval", "why").stdout
+
+
+def test_a_metric_that_is_unread_or_fails_says_so(checkout):
+    metric = {"metric_id": "m", "command": "echo 1", "expected_value": 0}
+    checkout.commit(goal(engine=None, verifiable_metrics=[metric]))
+    assert "have not been read" in checkout.acis("check").stdout
+    assert checkout.json("measure")[0]["metrics"][0]["passed"] is False

@@ -278,3 +278,9 @@ def test_an_import_below_the_first_use_comes_too_late(wanted, code, above):
 def test_a_file_with_lone_carriage_returns_is_left():
     result = rewritten("import os\rx = old()\r", "old()", "a.new()", "import a")
     assert (result.content, result.obstacle) == (b"import os\rx = old()\r", "line_ends")
+
+
+@pytest.mark.parametrize("rewrite", ["fresh($2)", r"fresh(\2)"])
+def test_a_group_that_the_regex_lacks_is_refused(rewrite):
+    with pytest.raises(Invalid, match="does not capture"):
+        rewritten("old(1)\n", r"old\((\w+)\)", rewrite, path="a.js", engine="regex")

@@ -62,6 +62,10 @@ class Rewriter:
             for signs, name in re.findall(template.VARIABLE, self.text):
                 if name not in (one for _, one in known):
                     raise Invalid(say("remediation.unknown_variable", variable=signs + name))
+        elif groups := detector(rule.detection).groups:  # with none, `$1` is only text
+            for sign, number in re.findall(r"([$\\])(\d{1,2})\b", self.text):
+                if int(number) > groups:
+                    raise Invalid(say("remediation.unknown_variable", variable=sign + number))
 
     def file(self, path: str, content: bytes, only: range | None = None) -> Rewritten:
         """With `only`, just the instances that start on those lines, and no imports.
