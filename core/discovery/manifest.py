@@ -5,7 +5,6 @@ from datetime import datetime
 from functools import lru_cache
 from typing import Any, ClassVar, Literal
 
-import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -192,10 +191,6 @@ def rules_of(path: str, manifest: Manifest) -> Iterator[Rule]:
         for number, detection in enumerate(detections, 1):
             id = decision.id if number == 1 else f"{decision.id}-{number}"
             yield Rule(id, detection, Origin(path, said), ignorable=False)
-
-
-def as_file(fields: object) -> bytes:
-    return msgspec.json.format(msgspec.json.encode(fields)) + b"\n"
 
 
 def _may_be_manifest(path: str) -> bool:

@@ -17,11 +17,11 @@ from core.discovery.manifest import (
     Disciplines,
     FormalTest,
     Manifest,
-    as_file,
 )
 from core.goals.store import GOALS, read_goals
 from core.panel import cost
 from core.plan import Propose, Say
+from core.rules.files import as_file
 from core.text import Text, say
 from core.tree import Overlay
 

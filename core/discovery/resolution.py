@@ -8,10 +8,10 @@ from typing import NamedTuple
 import msgspec
 
 from core.discovery.errands import Resolve
-from core.discovery.manifest import Decision, Manifest, Resolution, as_file
+from core.discovery.manifest import Decision, Manifest, Resolution
 from core.errors import Invalid, Refusal, nearest
 from core.plan import Say
-from core.rules.files import tidied
+from core.rules.files import as_file, tidied
 from core.text import say
 
 Prompt = Callable[[Decision], str | None]

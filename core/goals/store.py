@@ -13,7 +13,7 @@ from core.errors import Invalid, nearest
 from core.goals.goal import Goal, Metadata, Progress
 from core.ledger import encode
 from core.plan import Store
-from core.rules.files import MAX_JSON_BYTES, read_json, tidied
+from core.rules.files import MAX_JSON_BYTES, as_file, read_json, tidied
 from core.rules.measure import Measurement, measure
 from core.rules.rule import Origin, Rule, named, resolved, rule_source, rules_in_force
 from core.snapshot import Snapshot
@@ -180,7 +180,7 @@ def enforcing_files(snapshot: Snapshot, goal: Goal) -> dict[str, bytes | None]:
     )
     fields = _filled(msgspec.to_builtins(definition))
     del fields["progress"]
-    return {goals.path(goal): msgspec.json.format(msgspec.json.encode(fields)) + b"\n"}
+    return {goals.path(goal): as_file(fields)}
 
 
 def own_rule(goals: Goals, goal: Goal) -> Rule:

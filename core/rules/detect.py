@@ -22,7 +22,7 @@ MAX_COLUMNS_COUNTED = 1_000_000_000  # ast-grep walks along the line to place ea
 Span = tuple[int, int]
 Found = tuple[Span, dict[str, Span | None]]
 
-_VARIABLE = re.compile(r"(\${1,3})([A-Z][A-Z0-9_]*)")
+VARIABLE = re.compile(r"(\${1,3})([A-Z][A-Z0-9_]*)")
 # Alone, a call reads as a conversion or a declaration in these, and then finds nothing.
 _CALL_CONTEXTS = {
     "go": "func f() { %s }",
@@ -154,7 +154,7 @@ class _Syntax(Detector):
         stated = [*named, *filter(None, typed)]
         self._check(stated or [name for name in LANGUAGES if name not in _ANY_TEXT_PARSES])
         written = msgspec.json.encode([detection.pattern, detection.rule]).decode()
-        self._variables = {name: len(signs) == 3 for signs, name in _VARIABLE.findall(written)}
+        self._variables = {name: len(signs) == 3 for signs, name in VARIABLE.findall(written)}
         parts = [{"pattern": detection.pattern}, detection.rule]
         self.needs = literals.in_rule({"all": parts})
         self._words = literals.whole_words(detection.pattern)

@@ -1,4 +1,4 @@
-"""Reading the JSON files that people write by hand."""
+"""Reading and writing the JSON files that people edit by hand."""
 
 import re
 from datetime import UTC, datetime
@@ -18,6 +18,10 @@ T = TypeVar("T")
 
 def read_json(path: str, content: bytes, kind: type[T]) -> T:
     return decode(path, tidied(path, content, kind), kind)
+
+
+def as_file(fields: object) -> bytes:
+    return msgspec.json.format(msgspec.json.encode(fields)) + b"\n"
 
 
 def tidied(path: str, content: bytes, kind: type) -> bytes:

@@ -11,7 +11,7 @@ from core.errors import Invalid
 from core.rules.detect import detector
 from core.rules.literals import rarest
 from core.rules.rule import Instance, Rule
-from core.rules.scan import Cache, File, Hits, Search
+from core.rules.scan import UTF16_MARKS, Cache, File, Hits, Search
 from core.rules.scope import Scope, excluded
 from core.text import Text, say
 from core.tree import Tree
@@ -109,10 +109,13 @@ def _wanted(
 
 
 def _holding(groups: list["_Group"], tree: Tree) -> Collection[str]:
-    """One search of the tree serves every rule that needs some literal."""
+    """One search of the tree serves every rule that needs some literal.
+
+    A UTF-16 file holds none of them as they are spelt, and has to be listed as unscanned.
+    """
     needs = (search.detector.needs for group in groups for search in group.searches)
     needles = {literal for need in needs if need for literal in rarest(need)}
-    return tree.containing(needles) if needles else ()
+    return tree.containing({*needles, *UTF16_MARKS}) if needles else ()
 
 
 class _Tally:

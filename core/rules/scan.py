@@ -12,11 +12,13 @@ from msgspec import Struct
 from core.errors import Invalid
 from core.rules.detect import Detector
 from core.rules.rule import Instance
+from core.rules.scope import language_of
 from core.rules.source import Source
 from core.text import Text, say
 from core.tree import Tree, content_id
 
 T = TypeVar("T")
+UTF16_MARKS = ("\udcff\udcfe", "\udcfe\udcff")  # the bytes FF and FE, which are not UTF-8
 _IGNORE = r"acis-ignore:[ \t]*([\w.,-]++)[^\w\n]+\w"
 # A file too large to read cannot be seen to be binary.
 _MEDIA = (
@@ -86,12 +88,13 @@ class File:
             done, found = _SCANNED.get(key) or (frozenset(), {})
             if not (missing := searches - done):
                 return found
-            source = self._source
+            if self._content[:2].decode(errors="surrogateescape") in UTF16_MARKS:
+                raise Invalid(say("rules.not_utf8", path=self.path))
         except Invalid as problem:
             media = re.search(_MEDIA, self.path)
             self.unscanned = {one: problem.text for one in searches if one.binaries or not media}
             return {}
-        found = {**found, **{s: hits for s in missing if (hits := self._scan(s, source))}}
+        found = {**found, **{s: hits for s in missing if (hits := self._scan(s))}}
         if not self.unscanned:
             every = (one for hits in found.values() for one in hits)
             _SCANNED.put(key, (_both(done, searches), found), every)
@@ -103,13 +106,13 @@ class File:
 
     @cached_property
     def _source(self) -> Source:
-        if self._content.startswith((b"\xff\xfe", b"\xfe\xff")):
-            raise Invalid(say("rules.not_utf8", path=self.path))
         return Source(self.path, self._content)
 
-    def _scan(self, search: Search, source: Source) -> Sequence[Hits]:
-        binary = not source.language and not search.binaries and b"\0" in self._content[:8000]
-        if binary or not search.detector.may_fire(source):
+    def _scan(self, search: Search) -> Sequence[Hits]:
+        binary = (
+            not search.binaries and b"\0" in self._content[:8000] and not language_of(self.path)
+        )
+        if binary or not search.detector.may_fire(source := self._source):
             return ()
         try:
             spans = list(search.detector.spans(source))

@@ -11,7 +11,7 @@ from core.rules.scope import language_of
 if TYPE_CHECKING:
     from ast_grep_py import SgNode
 
-_COMMENT_KINDS = ("comment", "line_comment", "block_comment", "multiline_comment")
+COMMENTS = ("comment", "line_comment", "block_comment", "multiline_comment")
 _COMMENT_SIGN = re.compile(r"(?:^|\s)(?:#|//|/\*|--\s|<!--)")
 
 
@@ -72,7 +72,8 @@ class Source:
 
     @cached_property
     def _comments(self) -> tuple[list[int], list[int]]:
-        if self.language and (kinds := _comment_kinds(self.language)):
+        kinds = [kind for kind in COMMENTS if has_kind(self.language, kind)]
+        if self.language and kinds:
             nodes = self.syntax(self.language).find_all(any=[{"kind": kind} for kind in kinds])
             spans = [(node.range().start.index, node.range().end.index) for node in nodes]
         else:
@@ -85,14 +86,9 @@ class Source:
 
 
 @cache
-def _comment_kinds(grammar: str) -> list[str]:
-    empty = Source("", "").syntax(grammar)
-
-    def known(kind: str) -> bool:
-        try:
-            empty.find(kind=kind)
-        except RuntimeError:
-            return False
-        return True
-
-    return list(filter(known, _COMMENT_KINDS))
+def has_kind(grammar: str | None, kind: str) -> bool:
+    """Whether the grammar has nodes of this kind. ast-grep refuses to look for any other."""
+    try:
+        return grammar is not None and not Source("", "").syntax(grammar).find(kind=kind)
+    except RuntimeError:
+        return False

@@ -101,6 +101,7 @@ def test_a_known_resolution_holds_until_it_expires(checkout, expires, left):
 def test_a_changed_file_that_cannot_be_scanned_fails(checkout):
     wide = {"b.py": "eval(x)\n".encode("utf-16")}
     assert judged(checkout, goal() | evals(0), wide) == ["b.py:1"]
+    assert checkout.json("measure")[0]["unscanned"] == ["b.py"]
 
 
 def test_a_large_video_is_not_code(checkout):

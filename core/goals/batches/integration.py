@@ -13,6 +13,7 @@ from core.goals.remediation.rewriting.syntax import faults
 from core.goals.remediation.run import load_run
 from core.goals.remediation.turn import Bench, Turn
 from core.goals.store import GOALS, read_goals
+from core.rules.files import as_file
 from core.rules.metric import Reading
 from core.rules.resolutions import RESOLUTIONS
 from core.rules.source import Source
@@ -157,4 +158,4 @@ def _resolutions(ours: bytes, base: bytes | None, theirs: bytes) -> bytes:
     )
     added = [one for one in new.get("resolutions", ()) if one not in old.get("resolutions", ())]
     merged["resolutions"] = [*merged.get("resolutions", ()), *added]
-    return msgspec.json.format(msgspec.json.encode(merged)) + b"\n"
+    return as_file(merged)

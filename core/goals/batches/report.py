@@ -3,7 +3,6 @@
 from datetime import timedelta
 from typing import Any
 
-import msgspec
 from msgspec.structs import replace
 
 from core.goals.batches.batch import Batch, Member, load_batch, save_batch
@@ -14,6 +13,7 @@ from core.goals.remediation.run import load_run, save_run
 from core.goals.remediation.turn import Bench, Turn, count_in
 from core.goals.store import read_goals, save_goals
 from core.plan import Job, Notify, Plan, Propose, Say, Store
+from core.rules.files import as_file
 from core.snapshot import Snapshot
 from core.text import Text, say, verbatim
 
@@ -160,7 +160,7 @@ def _records(snapshot: Snapshot, batch: Batch) -> Plan:
     return Plan(
         *save_goals(snapshot, goals),
         *freed,
-        Store(f"{path}.json", msgspec.json.format(msgspec.json.encode(said.data)) + b"\n"),
+        Store(f"{path}.json", as_file(said.data)),
         Store(f"{path}.md", f"# {batch.id}\n\n{said.text}\n".encode()),
     )
 

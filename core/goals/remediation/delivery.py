@@ -12,6 +12,7 @@ from core.goals.remediation.run import Run
 from core.goals.remediation.turn import Turn, count_in
 from core.goals.store import enforcing_files
 from core.plan import Notify, Propose
+from core.rules.files import as_file
 from core.rules.measure import measure
 from core.rules.metric import Reading
 from core.rules.resolutions import RESOLUTIONS
@@ -191,4 +192,4 @@ def _proposal(turn: Turn, draft: bool) -> Propose:
 def _with_resolutions(tree: Tree, run: Run) -> bytes:
     known = msgspec.json.decode(Source("", tree.read(RESOLUTIONS) or b"{}").plain)
     known["resolutions"] = [*known.get("resolutions", ()), *run.wrapped]
-    return msgspec.json.format(msgspec.json.encode(known)) + b"\n"
+    return as_file(known)

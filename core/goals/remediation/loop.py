@@ -15,6 +15,7 @@ from core.goals.remediation.turn import BEHAVIOURAL, Turn, count_in
 from core.goals.store import read_goals, save_goal
 from core.model import NOT_CONFIGURED
 from core.plan import Job, Notify, Plan, Say, Store
+from core.rules.files import as_file
 from core.rules.measure import measure
 from core.snapshot import Snapshot
 from core.text import say, verbatim
@@ -224,7 +225,7 @@ def _with_history(turn: Turn, snapshot: Snapshot) -> Store | None:
         return saved
     fields = msgspec.json.decode(saved.content)
     fields["multi_perspective"] = {"discovery_results": turn.discovered}
-    return Store(saved.path, msgspec.json.format(msgspec.json.encode(fields)) + b"\n")
+    return Store(saved.path, as_file(fields))
 
 
 def _status(run: Run) -> Status | None:

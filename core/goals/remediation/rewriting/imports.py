@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 
 from core.goals.remediation.rewriting.modules import Modules
 from core.goals.remediation.rewriting.names import Imported, imported, is_used, module_of
-from core.goals.remediation.rewriting.syntax import COMMENTS, SCRIPT, Edit, edited, find, root, span
-from core.rules.source import Source
+from core.goals.remediation.rewriting.syntax import SCRIPT, Edit, edited, find, root, span
+from core.rules.source import COMMENTS, Source
 
 if TYPE_CHECKING:
     from ast_grep_py import SgNode

@@ -22,11 +22,11 @@ from core.goals.remediation.rewriting.imports import (
 )
 from core.goals.remediation.rewriting.modules import Modules
 from core.goals.remediation.rewriting.names import Imported, defined, imported, module_of, scope_of
-from core.goals.remediation.rewriting.syntax import COMMENTS, faults, find, nodes_at, span
-from core.rules.detect import Span, detector
+from core.goals.remediation.rewriting.syntax import faults, find, nodes_at, span
+from core.rules.detect import VARIABLE, Span, detector
 from core.rules.measure import measure
 from core.rules.rule import Rule
-from core.rules.source import Source
+from core.rules.source import COMMENTS, Source
 from core.text import say
 from core.tree import Overlay, Tree
 
@@ -58,8 +58,8 @@ class Rewriter:
         self.text = (remediation.rewrite or "").replace("\r\n", "\n")
         self.imports, self.modules = remediation.imports_required, Modules(tree)
         if rule.detection.engine == "ast-grep":
-            known = re.findall(template.VARIABLE, f"{rule.detection.pattern} {rule.detection.rule}")
-            for signs, name in re.findall(template.VARIABLE, self.text):
+            known = re.findall(VARIABLE, f"{rule.detection.pattern} {rule.detection.rule}")
+            for signs, name in re.findall(VARIABLE, self.text):
                 if name not in (one for _, one in known):
                     raise Invalid(say("remediation.unknown_variable", variable=signs + name))
         elif groups := detector(rule.detection).groups:  # with none, `$1` is only text

@@ -3,17 +3,15 @@
 import warnings
 from bisect import bisect_left
 from collections.abc import Collection, Iterable
-from functools import cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from core.rules.detect import Span
-from core.rules.source import Source
+from core.rules.source import Source, has_kind
 
 if TYPE_CHECKING:
     from ast_grep_py import SgNode
 
 SCRIPT = ("javascript", "typescript", "tsx")
-COMMENTS = ("comment", "line_comment", "block_comment", "multiline_comment")
 
 
 class Edit(NamedTuple):
@@ -55,7 +53,7 @@ def find(
     source: Source, kinds: Iterable[str], within: "SgNode | None" = None, **rule: Any
 ) -> list["SgNode"]:
     """The nodes of those kinds. A grammar need not know every one of them."""
-    known: Any = [{"kind": kind} for kind in kinds if _knows(source.language, kind)]
+    known: Any = [{"kind": kind} for kind in kinds if has_kind(source.language, kind)]
     return (within or root(source)).find_all(any=known, **rule) if known else []
 
 
@@ -98,11 +96,3 @@ def _compiles(text: str) -> bool:
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return False
     return True
-
-
-@cache
-def _knows(language: str | None, kind: str) -> bool:
-    try:
-        return language is not None and not Source("", "").syntax(language).find(kind=kind)
-    except RuntimeError:
-        return False

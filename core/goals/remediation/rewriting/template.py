@@ -5,13 +5,12 @@ from collections.abc import Collection, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
 from core.goals.remediation.rewriting.syntax import Edit, edited, excerpt, nodes_at, span
-from core.rules.detect import Span
+from core.rules.detect import VARIABLE, Span
 from core.rules.source import Source
 
 if TYPE_CHECKING:
     from ast_grep_py import SgNode
 
-VARIABLE = r"(\${1,3})([A-Z][A-Z0-9_]*)"
 _GROUP = r"\\(\d+)|\$(\d+)|\\g<(\w+)>|\$\{(\w+)\}|\$(\w+)"
 _LOOSE = (
     "binary|operator|ternary|conditional|lambda|arrow_f|await|unary|as_expression|cast_|"
