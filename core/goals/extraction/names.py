@@ -169,7 +169,7 @@ def _weight(hunk: Hunk, use: Use, new: Name | None) -> int:
         return -2
     own = re.compile(rf"\b(?:self|this)\.(?!assert){re.escape(last)}\b")
     if any(map(own.search, hunk.code)):
-        return 0 if use.called else -2
+        return 0 if use.called and last not in words("everyday") else -2
     if not (use.called or use.before or use.block) and not (
         use.chain[1:] and is_library(head, hunk.language)
     ):

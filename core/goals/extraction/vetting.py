@@ -19,7 +19,7 @@ _ONE_ARGUMENT = ("print(", "eval(")  # what replaces these gives a second anothe
 def suits(draft: Draft, paths: Iterable[str], tree: Tree) -> bool:
     rewrite, detection = draft.rewrite or "", draft.detection
     sources = [Source(path, text_of(tree, path)) for path in sorted({*paths})[:MAX_FILES]]
-    found = (match for source in sources for match in detector(detection).find(source, False))
+    found = (match for source in sources for match in detector(detection).find(source))
     passed = {match.variables.get("ARGS", "") for match in found}
     if "$$$ARGS" not in rewrite and any(passed):
         return False

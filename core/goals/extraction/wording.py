@@ -70,7 +70,8 @@ _BANS = (
     r"(?:deprecated|obsolete|banned|forbidden|discouraged|prohibited|unsafe|insecure|dangerous"
     r"|legacy|an anti-?pattern|(?:a )?bad practice|frowned upon|going away|being removed"
     r"|no longer (?:recommended|supported|maintained)"
-    r"|a security|archived|unmaintained|error.prone|a footgun|something we (?:avoid|stay away))",
+    r"|a no-go|a security"
+    r"|archived|unmaintained|error.prone|a footgun|something we (?:avoid|stay away))",
     r"(?=`|^)OLD(?: \w+)? (?:is|are)(?: not|n't) "
     r"(?:allowed|permitted|recommended|supported|(?:cryptographically )?(?:secure|safe))",
     r"\b(?:can'?t|cannot) use OLD(?=.*\b(?:support|available|deprecated|allowed|exist))",
@@ -106,7 +107,7 @@ _JUST_HERE = (
 )
 # The call is fine, and only this way of making it is not.
 _CIRCUMSTANCE = (
-    r"(?i)(?: \w+)? (?:twice|again|any ?more|yet|anywhere(?! else)|repeatedly|multiple"
+    r"(?i)(?: \w+)? (?:twice|again|any ?more|yet|anywhere(?! else| in)|repeatedly|multiple"
     r"|more than|before|after|until|while|unless|if|per"
     r"|when|with(?:out)?|(?:on |for )?(?:each|every)|in(?:side)? (?:an?|the|this) (?:\w+ )?loop)\b"
 )
