@@ -19,13 +19,17 @@ _ONE_ARGUMENT = ("print(", "eval(")  # what replaces these gives a second anothe
 def suits(draft: Draft, paths: Iterable[str], tree: Tree) -> bool:
     rewrite, detection = draft.rewrite or "", draft.detection
     sources = [Source(path, text_of(tree, path)) for path in sorted({*paths})[:MAX_FILES]]
-    found = (match for source in sources for match in detector(detection).find(source))
-    passed = {match.variables.get("ARGS", "") for match in found}
+    passed = {
+        source.plain[slice(*captured.get("ARGS") or (0, 0))]
+        for source in sources
+        for _, captured in detector(detection).scan(source)
+    }
     if "$$$ARGS" not in rewrite and any(passed):
         return False
     if detection.language == "python" and rewrite.endswith("($$$ARGS)"):
         wanted = "def f(message, /): ..." if detection.pattern.startswith(_ONE_ARGUMENT) else ""
-        if not all(_takes(_definition(rewrite, tree) or wanted, it) for it in passed):
+        wanted = _definition(rewrite, tree) or wanted
+        if not all(_takes(wanted, arguments) for arguments in passed):
             return False
     return draft.catalogued or all(_resolves(draft, source) for source in sources)
 
