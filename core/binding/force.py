@@ -11,10 +11,9 @@ from functools import lru_cache
 from msgspec import Struct
 from msgspec.structs import replace
 
-from core.commands import COMMANDS, Request
 from core.config import Config
-from core.decisions.approval import answers_to
-from core.decisions.dossier import BINDING, Standing, Transition, load, new_entry, registry
+from core.decisions.dossier import BINDING, Standing, load, new_entry, registry
+from core.decisions.grounds import is_founded, who_asked
 from core.decisions.reading import read_record, read_records, resolve
 from core.decisions.reading.document import Document
 from core.decisions.reading.parsing import MAX_RECORD_BYTES
@@ -24,11 +23,9 @@ from core.decisions.reading.words import field_named
 from core.decisions.record import Record, State
 from core.decisions.rules import KEYS, rule_name, rules_in, written_in
 from core.decisions.standing import survey
-from core.decisions.states import UNDECIDED, state_in
-from core.errors import Invalid, Refusal
-from core.facts import Access, Thread
+from core.decisions.states import UNDECIDED
+from core.errors import Invalid
 from core.ledger import Ledger
-from core.requests import requests_in
 from core.rules.rule import Rule, rule_source
 from core.snapshot import Snapshot
 from core.text import Text, say
@@ -90,14 +87,14 @@ def in_force(snapshot: Snapshot, record: Record) -> tuple[bool, str]:
     except Invalid:
         return record.state in BINDING, ""
     if standing.binds or record.state not in BINDING or snapshot.facts.local:
-        return standing.binds, ""
+        return standing.binds and (record.state in BINDING or _founded(snapshot, standing)), ""
     # A draft merges with no approval, so it proves nothing until its own state is published.
     if (new := successor_of(snapshot, standing)) and new.state not in (None, State.DRAFT):
         return False, ""
     aside = (State.ARCHIVED, State.STUCK)
     moves = [step for step in standing.history if step.from_state != step.to_state]
     last = next((step for step in reversed(moves) if step.to_state not in aside), None)
-    lifted_by = _who_asked(snapshot, standing, last) if last else ""
+    lifted_by = who_asked(snapshot, standing, last.to_state) if last else ""
     return not lifted_by, lifted_by
 
 
@@ -117,11 +114,19 @@ def standing_for(snapshot: Snapshot, record: Record) -> Standing:
 def successor_of(snapshot: Snapshot, old: Standing) -> Record | None:
     """The merged and approved record that superseded it, if that record says so too."""
     new = read_record(snapshot.main, old.successor, snapshot.config) if old.successor else None
-    if not new or not standing_for(snapshot, new).decided:
+    standing = new and standing_for(snapshot, new)
+    if not (new and standing and standing.decided and _founded(snapshot, standing)):
         return None
     records = read_records(snapshot.main, snapshot.config)
     targets = (resolve(records, new, it) for it in new.relations if it.kind == "supersedes")
     return new if any(target and target.path == old.record.path for target in targets) else None
+
+
+def _founded(snapshot: Snapshot, standing: Standing) -> bool:
+    """Until the index has seen the merge, the entry is still its pull request's."""
+    entry = standing.entry
+    merged = (*entry.merged, entry.pull) if entry.pull else entry.merged
+    return is_founded(snapshot, replace(standing, entry=replace(entry, merged=merged)))
 
 
 def _candidates(tree: Tree, config: Config) -> list[str]:
@@ -158,38 +163,3 @@ def _value(path: str, content: bytes) -> str:
         if field_named(section.title) == "decision":
             return document.text[section.body : section.end].strip().partition("\n\n")[0][:2000]
     return ""
-
-
-def _who_asked(snapshot: Snapshot, standing: Standing, step: Transition) -> str:
-    """The ledger only says which comment or label to read."""
-    for thread in _threads_of(snapshot, step.cause):
-        for request in requests_in(thread):
-            if request.cause == step.cause and _asks(snapshot, standing, step, thread, request):
-                return request.actor
-    return ""
-
-
-def _threads_of(snapshot: Snapshot, cause: str) -> Iterator[Thread]:
-    if snapshot.thread:
-        yield snapshot.thread
-    if re.fullmatch(r"(comment|label)-[\w.=-]{1,100}", cause):
-        paths = "\n".join(snapshot.ledger.tree.containing([f'"{cause}"']))
-        numbers = re.findall(r"(?m)^\.index/threads/(\d{1,9})\.json$", paths)[:3]
-        yield from filter(None, (snapshot.facts.thread(int(number)) for number in numbers))
-
-
-def _asks(
-    snapshot: Snapshot, standing: Standing, step: Transition, thread: Thread, request: Request
-) -> bool:
-    edited = request.comment and request.comment.edited
-    if edited or request.command not in ("state", "supersede", "undo"):
-        return False
-    try:
-        given = COMMANDS[request.command].parse(request.words)
-        name, to = given.get("old") or given.get("name"), step.to_state
-        if request.command == "state":
-            name, to, _ = state_in(replace(snapshot, thread=thread), given["words"])
-    except Refusal:
-        return False
-    meant = answers_to(standing, name) if name else thread.number in standing.entry.merged
-    return meant and to == step.to_state and snapshot.facts.access(request.actor) >= Access.WRITE

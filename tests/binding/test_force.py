@@ -5,6 +5,7 @@ import json
 import pytest
 
 from tests.binding.records import CODE, NEW, PATH, RULE, gate, record, says, state
+from tests.decisions.test_forged_ledger import forges
 
 SUCCESSOR = {"docs/adr/0003-x.md": "---\nstatus: Draft\nsupersedes: 0002\n---\n# 3. Run it\n"}
 
@@ -206,3 +207,16 @@ def test_a_rule_that_should_bind_and_cannot_be_read_is_a_warning(new_repo, bob):
     check = pull.check("acis/goals")
     assert check.conclusion == "neutral"
     assert "colour" in check.summary
+
+
+def test_a_forged_approval_binds_nothing(new_repo, alice, bob):
+    repo = new_repo(CODE | record("Proposed"))
+    forges(bob, repo, "0002", "Approved", "comment-1")
+    assert gate(alice.opens_pull(repo, NEW)) == "success"
+
+
+def test_a_forged_approval_of_a_successor_lifts_nothing(new_repo, alice, bob):
+    proposed = {path: text.replace("Draft", "Proposed") for path, text in SUCCESSOR.items()}
+    repo = new_repo(CODE | record() | proposed)
+    forges(bob, repo, "0003", "Approved", "comment-1")
+    assert gate(alice.opens_pull(repo, NEW)) == "failure"
