@@ -10,6 +10,7 @@ from tests.decisions.samples import (
     POSTGRES,
     adr,
     approved_pull,
+    configured,
     rated_pull,
     row,
     says,
@@ -32,10 +33,6 @@ def forges(person, repo, id, state, cause):
     repo.tend()
 
 
-def assert_nothing_can_be_published(repo):
-    assert [verdict(pull) for pull in repo.pulls("acis/publish")] in ([], ["pending"])
-
-
 @pytest.mark.parametrize("cited", ["a rating", "the author"])
 def test_it_approves_nothing(repo, owner, alice, bob, cited):
     pull = rated_pull(repo, bob, alice)
@@ -44,17 +41,24 @@ def test_it_approves_nothing(repo, owner, alice, bob, cited):
     comment = who.comments(pull, text)
     pull.replies()
     forges(bob, repo, "0002", "Approved", f"comment-{comment.id}")
-    assert_nothing_can_be_published(repo)
+    assert repo.pulls("acis/publish") == []
     by_hand = bob.opens_pull(repo, {PATH: adr(status="Accepted")})
     assert (verdict(by_hand), by_hand.labels) == ("pending", ["decision:revised"])
 
     assert "0002 is approved" in says(alice, pull, "/approve")
+    assert [verdict(it) for it in repo.pulls("acis/publish")] == ["success"]
+
+
+def test_it_is_not_pushed(new_repo, bob):
+    repo = new_repo(configured('[decisions]\npublish = "push"') | {PATH: adr()})
+    forges(bob, repo, "0002", "Approved", "comment-1")
+    assert repo.file(PATH) == adr()
 
 
 @pytest.mark.parametrize("state", ["Deprecated", "Superseded", "Proposed"])
 def test_it_ends_nothing(repo, bob, state):
     forges(bob, repo, "0001", state, "comment-1")
-    assert_nothing_can_be_published(repo)
+    assert repo.pulls("acis/publish") == []
     assert verdict(bob.opens_pull(repo, {FIRST: POSTGRES.replace("Accepted", state)})) == "pending"
 
 

@@ -10,6 +10,7 @@ from urllib.parse import quote
 
 from core.decisions.actions import action_files
 from core.decisions.dossier import Standing
+from core.decisions.grounds import is_founded
 from core.decisions.publishing.edits import with_fields, with_links_following, with_status
 from core.decisions.publishing.layout import filed_at, has_state_folders, index_files, root_of
 from core.decisions.reading import Records
@@ -66,6 +67,8 @@ def published(snapshot: Snapshot, only: Collection[str] | None = None) -> Files:
         by_root[root].append(standing)
         asked = only is None or record.path in only or standing.successor in only
         if record.problem or not asked or not (standing.history or standing.ratings):
+            continue
+        if not is_founded(snapshot, standing):
             continue
         files[record.path] = _updated(snapshot, standing, found.records, laid_out(root), words)
         path = filed_at(standing, root) if laid_out(root) else record.path

@@ -21,6 +21,8 @@ from core.tree import Change, TooLarge, Tree, content_id
 MAX_CACHED = 50_000
 _PARSED: dict[Hashable, Record | None] = {}
 _LISTED: WeakKeyDictionary[Tree, tuple[Config, Records]] = WeakKeyDictionary()
+_CHANGED: WeakKeyDictionary[Tree, tuple[object, list[tuple[Record | None, Record | None]]]]
+_CHANGED = WeakKeyDictionary()
 
 
 class Identified(Protocol):
@@ -75,6 +77,13 @@ def read_record(tree: Tree, path: str, config: Config) -> Record | None:
 
 def changed_records(change: Change, config: Config) -> list[tuple[Record | None, Record | None]]:
     """Each record before and after. A moved or renumbered one is a single pair."""
+    asked = (change.base, change.paths, config)
+    if not (known := _CHANGED.get(change.head)) or known[0] != asked:
+        known = _CHANGED[change.head] = asked, _changed(change, config)
+    return known[1]
+
+
+def _changed(change: Change, config: Config) -> list[tuple[Record | None, Record | None]]:
     folders = {dirname(path) for path in change.paths if place_of(path, config.decisions.folders)}
     beside = (path for folder in folders for path in change.head.files(folder))
     # A translation stops being a record when its original arrives, and starts when that goes.
