@@ -186,6 +186,7 @@ def test_a_look_alike(path, line, body):
         ("a.go", "x := path.Join(a)", "Use `filepath.Join` instead of `path.Join`", "filepath.Join($$$ARGS)", ('import "path/filepath"',)),
         ("a.py", "os.system(a)", "Use `subprocess.run` instead of `os.system`", None, ()),
         ("a.py", "random.randint(1, 6)", "Use `secrets.randbelow` instead of `random.randint`", None, ()),
+        ("a.py", "random.random()", "Don't use `random.random()`, use `secrets.SystemRandom().random()` instead.", "secrets.SystemRandom().random($$$ARGS)", ("import secrets",)),
         ("a.js", "parseInt(a)", "Use `Number` instead of `parseInt`", None, ()),
         ("a.go", "r := db.Query(a)", "Use `QueryContext` instead of `Query`", None, ()),
         ("a.rb", "a = Time.now", "Use `Time.zone.now` instead of `Time.now`", "Time.zone.now", ()),

@@ -49,7 +49,8 @@ def suggested(remark: Remark, asks: list[Ask]) -> Iterator[Draft]:
             if rule or force:
                 yield draft if exact else replace(draft, rewrite=None)
     changed = [line for line in before if line not in after]
-    better_call = old - new and len(after) == 1 and gives_a_merit(remark)
+    # One call for another has been judged above, by its name.
+    better_call = len(old - new) > len(new - old) and len(after) == 1 and gives_a_merit(remark)
     if (rule or better_call) and len(changed) == 1 and len(fresh := {*after} - {*before}) == 1:
         yield from generalised(hunk, changed[0], fresh.pop())
 

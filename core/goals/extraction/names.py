@@ -13,7 +13,10 @@ from core.rules.rule import Detection
 
 _DOT = r"(?:\??\.|::|->)"
 _CHAIN = rf"[A-Za-z_$][\w$]*(?:{_DOT}[A-Za-z_]\w*)*"
-_NAME = rf"(?:await |new )?(?P<lead>[.@]|->)?(?P<chain>{_CHAIN}[!?]?)(?:\((?P<args>.*)\))?"
+_NAME = (
+    rf"(?:await |new )?(?P<lead>[.@]|->)?(?P<chain>(?:(?<!new ){_CHAIN}\(\)\.)?{_CHAIN}[!?]?)"
+    r"(?:\((?P<args>.*)\))?"
+)
 _RECEIVER = {"field": "receiver", "regex": "."}
 _NO_BRACKETS = ("ruby", "bash", None)  # a call needs none there, or there is no grammar
 
