@@ -33,6 +33,9 @@ class InlineQueue:
     def submit(self, jobs: Iterable[Job], *, later: bool = False) -> None:
         self.waiting.extend(job for job in jobs if not later and job not in self.waiting)
 
+    def withdraw(self, jobs: Iterable[Job]) -> None:
+        """None was kept for later."""
+
     def behind(self, repository: str) -> bool:
         return bool(self.unfinished)
 

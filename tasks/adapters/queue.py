@@ -59,6 +59,12 @@ class Queue:
         self.keys.mark(marks, first_due + (self.lease_seconds if later else 0))
         self._wake(*(lane for lane, _ in marks if not later))
 
+    def withdraw(self, jobs: Iterable[Job]) -> None:
+        for job in jobs:
+            member = f"{job.kind} {job.subject}"
+            if dict(self.keys.marks(_lane(job))).get(member, 0) > time.time():
+                self.keys.unmark(_lane(job), member)
+
     def behind(self, repository: str) -> bool:
         marks = self.keys.marks(_lane(Job("tend", repository=repository)))
         return any(member.startswith(f"{TAKEN}thread ") for member, _ in marks)

@@ -32,6 +32,9 @@ class Queue(Protocol):
     def submit(self, jobs: Iterable[Job], *, later: bool = False) -> None:
         """With `later`, they run only if nobody submits them again first."""
 
+    def withdraw(self, jobs: Iterable[Job]) -> None:
+        """Takes back those that were submitted for later."""
+
     def behind(self, repository: str) -> bool:
         """Whether one of its syncs has failed and is yet to succeed."""
 
@@ -104,6 +107,7 @@ class GitHubHost(Remote):
             except LostRace:
                 continue
             except Refusal as refusal:
+                self.runner.withdraw(replace(job, repository=self.name) for job in plan.all(Job))
                 if self.job.kind != "thread":
                     raise
                 plan = step(replace(snapshot, ledger_problem=refusal))
