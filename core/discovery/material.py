@@ -27,7 +27,6 @@ NEVER_SHOWN = (
     *(".npmrc", ".pypirc", ".netrc", ".git-credentials", ".htpasswd", "acis.local.toml"),
     "{secret,secrets,credentials}.{json,yaml,yml,toml,ini,txt}",
     *("*.lock", "*-lock.{json,yaml}", "*.min.*", "*.map", "*.svg", "node_modules/"),
-    *("/docs/reports/DISC-*", "/docs/acis/", "/consultations/"),
 )
 _COMMON = "the and for with what that this from into our are how add added should would could use"
 _PROSE = (None, "markdown", "json", "yaml")
@@ -43,7 +42,9 @@ def files_in(snapshot: Snapshot, scope: Sequence[str]) -> list[str]:
     listed = snapshot.main.files()
     found: set[str] = set()
     for path in scope or [""]:
-        rule = Rule("", Detection(search_paths=(path,), exclusions=NEVER_SHOWN), Origin("", ""))
+        # Naming the types brings in the decision records, which a rule would otherwise pass over.
+        wanted = Detection(search_paths=(path,), file_types=("*",), exclusions=NEVER_SHOWN)
+        rule = Rule("", wanted, Origin("", ""))
         within = Scope(rule, snapshot.config.exclude)
         outside = path.startswith(("/", "~")) or ".." in re.split(r"[\\/]", path)
         inside = [] if outside else [file for file in listed if file in within]
