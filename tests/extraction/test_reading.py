@@ -22,6 +22,8 @@ def suggest(code, reason=""):
 # The file, the commented line, the comment, another instance, and a near miss.
 RULES = [
     # Both sides named
+    ("a.py", "p = os.path.abspath(a)", "Use `os.path.realpath()` instead of `os.path.abspath()`, so symlinks are resolved.", "os.path.abspath(b)", "os.path.realpath(b)"),
+    ("a.py", "p = os.path.abspath(a)", "Don't use `os.path.abspath`; use `os.path.realpath` so links get followed.", "os.path.abspath(b)", "os.path.realpath(b)"),
     ("a.py", "t = time.time()", "Prefer time.monotonic() over time.time().", "f(time.time())", "time.timezone"),
     ("a.py", "x = force_text(s)", "`force_text` -> `force_str`", "force_text(a, 'b')", "my_force_text(a)"),
     ("a.py", "log.warn('a')", "Can you use `log.warning` rather than `log.warn`? It is deprecated.", "log.warn(a, b)", "log.warning(a)"),

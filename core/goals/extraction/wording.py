@@ -117,6 +117,11 @@ _OF_THE_CALL = (
     r"(?is)^(?!.*\b(?:here|otherwise)\b).*(?:\b(?:it|which)|[,.;:\n] ?`_`|(?:since|because|as) `_`)"
     r" (?:also |already |\w+ly )?(?:[a-z]{2,}s|doesn't|can|will|won't|is)\b"
 )
+_ORDER = r"(?i)\W*(?:please |we should )?(?:(?:do not |don't )?use|prefer|replace) `"
+_NEARBY = (
+    r"(?i)\b(?:the|here|this|these|those|otherwise|if|when|unless|case|may|might|could|can|only"
+    r"|already|we|above|below)\b|\?"
+)
 _NO_REASON = (
     r"`[^`]+`|(?:¶ (?:in|on|inside|under|outside)|\b(?:from|see))"
     r"(?: (?!so |as |since |because )[\w/]+){1,4}"
@@ -197,6 +202,9 @@ def _force(remark: Remark, found: re.Match[str]) -> Force:
     reason = set(re.findall(r"[a-z']{2,}", rest.lower())) - words("english") - words("polite")
     general = gives_a_merit(remark) or re.search(_OF_THE_CALL, remark.english)
     if (len(reason) > 1 or re.search(_CORRECTION, remark.english)) and not general:
-        return Force.CASE
+        # An order whose reason points at nothing nearby is still enough for a library's call.
+        ordered = re.match(_ORDER, remark.prose) and remark.prose.count("`") == 4
+        local = just_here(remark) or re.search(_NEARBY, rest)
+        return Force.IDEA if ordered and not local else Force.CASE
     hedged = re.search(_IDEA, re.sub("`[^`]+`", "", found.string)) or just_here(remark)
     return Force.IDEA if hedged else Force.REQUEST
