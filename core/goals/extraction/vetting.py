@@ -13,7 +13,8 @@ from core.rules.source import Source
 from core.tree import Tree
 
 _IMPORTS_EVERY_NAME = ("python", "javascript", "typescript")
-_ONE_ARGUMENT = ("print(", "eval(")  # what replaces these gives a second another meaning
+# What replaces these takes no second argument, or gives it another meaning.
+_ONE_ARGUMENT = ("print(", "eval(", "random.randrange(")
 
 
 def suits(draft: Draft, paths: Iterable[str], tree: Tree) -> bool:
