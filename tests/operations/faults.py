@@ -137,6 +137,7 @@ def converse(repos, pulls_in_each, storm):
 def end_state(pull):
     repo = pull.repo
     own = [path for path in repo.files("acis/ledger") if f"{pull.number + 1:04}" in path]
+    assert any("/ratings/" in path for path in own), f"{pull} has no rating: {answers(pull)}"
     [ratings] = (repo.ledger(path)["ratings"] for path in own if "/ratings/" in path)
     [history] = (repo.ledger(path)["transitions"] for path in own if "/states/" in path)
     return {

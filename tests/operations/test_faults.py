@@ -30,6 +30,7 @@ def pull(new_repo, bob):
         Fault("POST .*/comments", after_effect=True),
         Fault("POST .*/comments"),
         Fault("POST .*/git-receive-pack", after_effect=True),
+        Fault("GET .*/info/refs", retry_after=1),
         Fault("PATCH .*/check-runs", after_effect=True),
         Fault("POST .*/graphql", times=2),
         Fault("GET .*/permission", retry_after=1),

@@ -21,7 +21,8 @@ IN_USE = "in-use"  # a folder that each job holds a shared lock on, and touches
 _RACE = re.compile(
     r"\[rejected\]|cannot lock ref|failed to update ref|incorrect old value|stale info"
 )
-_REFUSED = re.compile(r"\[remote rejected\]|error: 403")
+# A bare 403 is left out, since a rate limit looks the same to git.
+_REFUSED = re.compile(r"\[remote rejected\]|Permission to \S+ denied|not (granted|accessible)")
 
 
 class LostRace(Unavailable):
@@ -30,8 +31,8 @@ class LostRace(Unavailable):
 
 class PushRefused(Refusal):
     def __init__(self, ref: str, output: str) -> None:
-        said = re.findall(r"(?m)remote: (?:error: |- )(.*?)\.?\s*$", output)
-        cause = "; ".join(said or re.findall(r"\[remote rejected\] \((.*)\)", output) or ["403"])
+        said = re.findall(r"(?m)remote: (?:error: |- |(?=Permission|Write))(.*?)\.?\s*$", output)
+        cause = "; ".join(said or re.findall(r"\[remote rejected\] \((.*)\)", output))
         super().__init__(say("engine.push_refused", ref=ref, cause=cause))
         self.wants_signature = "signature" in output.lower()
 
