@@ -1,5 +1,6 @@
 """The commands that work on a checkout."""
 
+import gc
 import os
 import shlex
 import sys
@@ -101,6 +102,7 @@ def _in_checkout(work: Callable[["Checkout"], object], as_json: bool, **options:
 
     from tasks.adapters.checkout import Checkout
 
+    gc.set_threshold(100_000)  # a command builds much and discards little
     terminal = Terminal(as_json)
     try:
         host = Checkout(

@@ -8,8 +8,9 @@ import subprocess
 import tempfile
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from pathlib import Path
+from stat import S_ISREG
 from typing import Any, NamedTuple, TypeVar
 
 from git import Git, GitCommandError
@@ -237,7 +238,8 @@ class WorkingTree:
 
     def __init__(self, repository: Repository) -> None:
         self.repository = repository
-        self._root = os.path.realpath(repository.path)
+        self._real = cache(os.path.realpath)
+        self._root = self._real(os.fspath(repository.path))
 
     def files(self, folder: str = "") -> Mapping[str, str]:
         prefix = folder.rstrip("/") + "/"
@@ -247,12 +249,18 @@ class WorkingTree:
 
     def read(self, path: str, limit: int = MAX_FILE_BYTES) -> bytes | None:
         file = os.path.join(self._root, path)
-        if not inside(path) or not os.path.isfile(file) or os.path.realpath(file) != file:
+        if not inside(path) or self._real(os.path.dirname(file)) != os.path.dirname(file):
             return None
-        with suppress(FileNotFoundError):  # another process has just removed it
-            if (size := os.path.getsize(file)) > limit:
-                raise TooLarge(path, size, limit)
-            return Path(file).read_bytes()
+        try:
+            about = os.lstat(file)
+        except OSError:  # it is not there, or no file can have that name
+            return None
+        if not S_ISREG(about.st_mode):
+            return None
+        if about.st_size > limit:
+            raise TooLarge(path, about.st_size, limit)
+        with suppress(FileNotFoundError), open(file, "rb", buffering=0) as opened:
+            return opened.readall()
         return None
 
     def containing(self, literals: Collection[str]) -> Collection[str]:
