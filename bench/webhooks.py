@@ -21,7 +21,7 @@ from tasks.adapters.github.client import query
 from tests.harness.redis_server import RedisServer
 
 alice, bob = Person("alice"), Person("bob")
-CONNECTIONS, ACCEPTED, BURST, PULLS = 32, 5000, 500, 5
+CONNECTIONS, ACCEPTED, BURST, PULLS = 32, 5000, 200, 5
 
 
 def signed(github, payload):

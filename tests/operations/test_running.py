@@ -9,6 +9,7 @@ from base64 import b64encode
 import pytest
 
 from bot.playground import sample
+from tests.harness.models import ScriptedModel
 
 
 def clones(bot):
@@ -79,13 +80,21 @@ def test_only_listed_accounts_are_served(new_ground, bob):
     assert "acis/ledger" in ours.branches
 
 
-def test_no_secret_is_logged_stored_posted_or_passed_as_an_argument(
-    new_ground, tmp_path, owner, alice, bob
+@pytest.fixture
+def model(tmp_path):
+    """It has no answers, so each question fails, and that failure is reported too."""
+    with ScriptedModel(tmp_path / "cache") as server:
+        yield server
+
+
+def test_no_secret_is_logged_stored_posted_prompted_or_passed_as_an_argument(
+    new_ground, tmp_path, model, alice, bob
 ):
     spy, calls = tmp_path / "git", tmp_path / "arguments"
     spy.write_text(f'#!/bin/sh\necho "$@" >> {calls}\nexec {shutil.which("git")} "$@"\n')
     spy.chmod(0o755)
-    ground = new_ground({"PATH": f"{tmp_path}:{os.environ['PATH']}"})
+    key = {"ACIS_MODEL_KEY": "planted-model-key", "PATH": f"{tmp_path}:{os.environ['PATH']}"}
+    ground = new_ground(model.env | key)
     github, repo = ground.github, ground.new_repo(sample.FILES)
     pull = bob.opens_pull(repo, sample.INVITES | {sample.RECORD_PATH: sample.RECORD})
     alice.comments_on_line(pull, "shop/invites.py", 5, sample.REVIEW_COMMENT)
@@ -95,15 +104,22 @@ def test_no_secret_is_logged_stored_posted_or_passed_as_an_argument(
     alice.comments(pull, "/rate all=9")
 
     tokens = [token for token in github.grants if token.startswith("ghs_")]
-    secrets = [*tokens, github.webhooks.secret, github.private_key.splitlines()[3]]
+    secrets = [
+        *tokens,
+        key["ACIS_MODEL_KEY"],
+        github.webhooks.secret,
+        github.private_key.splitlines()[3],
+    ]
     secrets += [b64encode(f"x-access-token:{token}".encode()).decode() for token in tokens]
     seen = [
         *pull.replies(),
         *(each.body + (each.summary or "") for each in repo.pulls()),
         repo.git("log", "--all", "--patch"),
         calls.read_text(),
+        *(json.dumps(call.body) for call in model.calls),
         *(it.read_text(errors="replace") for it in ground.bot.home.rglob("*") if it.is_file()),
     ]
     assert tokens
+    assert model.calls
     assert " push " in calls.read_text()
     assert not [secret for secret in secrets if any(secret in text for text in seen)]
