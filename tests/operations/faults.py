@@ -68,7 +68,9 @@ class Storm:
             self.blows.append(blow := self.blows.pop(0))
             blow()
             self.struck[blow.__name__] += 1
-            self.next = time.monotonic() + self.dice.uniform(2, 5)
+            # Slower with more repositories, or no catch-up would ever get to the last of them.
+            pace = 1 + len(self.ground.repos) / 5
+            self.next = time.monotonic() + self.dice.uniform(2, 5) * pace
 
     def kill_worker(self):
         self.ground.bot.crash_worker(self.dice.randrange(len(self.ground.bot.workers)))
