@@ -113,8 +113,7 @@ def test_a_forged_ledger_lifts_nothing(new_repo, alice, bob, forged):
 
     assert state(repo) == forged
     assert gate(alice.opens_pull(repo, NEW)) == "failure"
-    [publication] = repo.pulls("acis/publish")
-    assert publication.check("acis/decisions").conclusion == "failure"
+    assert repo.pulls("acis/publish") == []
 
 
 @pytest.mark.parametrize(
