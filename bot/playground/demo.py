@@ -48,6 +48,7 @@ def decision_story(repo: Repo) -> None:
     types(alice, pull, "/rate 9 9 9 8 10 9 9 10 10 10")
     types(bob, pull, "/approve")
     types(alice, pull, "/approve")
+    shows_check(pull, "acis/decisions")
     owner.merges(pull)
     happens(owner, "merges it. The code that breaks the rule becomes the decision's goal.")
 
