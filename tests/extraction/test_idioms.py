@@ -66,3 +66,18 @@ def test_a_successor_alone_names_the_call_that_it_replaces():
         if not draft or (draft.rewrite is not None) != entry.startswith("="):
             wrong.append((old, entry))
     assert not wrong, str(wrong)
+
+
+@pytest.mark.parametrize(
+    "language", ["python", "ruby", "go", "rust", "typescript", "java", "kotlin"]
+)
+def test_a_comment_at_the_end_of_the_line_hides_no_instance(language):
+    path = f"cart.{LANGUAGES[language].split()[0]}"
+    mark = "#" if language in ("python", "ruby") else "//"
+    hidden = [
+        it.name
+        for it in idioms(language)
+        if it.regex and not (it.names or it.reads_comments or it.bad[-1].isspace())
+        if fires(it.draft(), path, it.bad) and not fires(it.draft(), path, f"{it.bad} {mark} why")
+    ]
+    assert hidden == []
