@@ -6,7 +6,7 @@ from functools import lru_cache
 from msgspec.structs import replace
 
 from core.facts import ReviewComment
-from core.goals.extraction import edits, hints, homes, idioms
+from core.goals.extraction import edits, helpers, hints, homes, idioms
 from core.goals.extraction.displacing import displaced
 from core.goals.extraction.draft import Draft
 from core.goals.extraction.hunk import fires, matches
@@ -78,6 +78,8 @@ def _drafts(remark: Remark) -> Iterator[Draft]:
                 yield from idioms.by_both_names(remark, whole)
     for ask in (ask for ask in asked if ask.new in remark.spans and ask.force > Force.CASE):
         yield from edits.constant(remark, ask)
+    yield from helpers.by_hand(remark)
+    yield from edits.restated(remark)
     yield from edits.respelt(remark, asked)
     yield from hints.labelled(remark)
     if remark.insisting:

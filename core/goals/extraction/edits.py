@@ -1,6 +1,7 @@
 """A detector from the difference between the commented code and what the reviewer would write."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from difflib import SequenceMatcher, get_close_matches
 from typing import TYPE_CHECKING
@@ -20,11 +21,9 @@ if TYPE_CHECKING:
     from ast_grep_py import SgNode
 
 MAX_CHANGED_TOKENS = 16
-# A call, a comparison, a negation or a constant.
-_STEP = (
-    r"\w[!?]?\(|[=!<>]=+| [<>] |!(?=[\w(])|(?<!\.)\.\w+(?![\w(])|[\w)]\["
-    r"|\b(?:not|in|instanceof|[01]|true|false|null|nil|None)\b|\"\""
-)
+MAX_LINES = 6
+_FIXED = r"(?<![$\w])[A-Za-z_]\w*"
+_PARTICULAR = r"""["'`][^"'`]+["'`]|\b[2-9]|\b1\d|\$[A-Z]=(?!=)"""  # a text, a number or a keyword
 _CALLEE = r"(?:[\w$]+(?:\.|::))*[\w$]+(?=!?(?:<[\w, ]*>)?\()"
 _VARIABLE = r"(?:(?<![\w$.:])|(?<=\.\.\.))[a-z_]\w*(?![\w(!=:])"
 _OWN = r"^(?:self|this)\.(?!assert)\w+\("
@@ -50,21 +49,46 @@ def suggested(remark: Remark, asks: list[Ask]) -> Iterator[Draft]:
         for draft in named(hunk, Ask(was, f"{now}()", Force.RULE if rule else force)):
             if rule or force:
                 yield draft if exact else replace(draft, rewrite=None)
-    changed = [line for line in before if line not in after]
-    fresh = [line for line in after if line not in before]
-    if len(changed) == len(fresh) == 1 and (rule or _collapses(remark, changed[0], fresh[0])):
-        yield from generalised(hunk, changed[0], fresh[0])
 
 
-def _collapses(remark: Remark, before: str, after: str) -> bool:
-    """One call comes in, a name goes, and there are fewer steps than before."""
-    old, new = ({*re.findall(r"\w+(?=[!?]?\()", bare(it))} for it in (before, after))
-    steps = [len(re.findall(_STEP, bare(it))) for it in (before, after)]
-    gone = set(re.findall(r"\w+(?=\()|(?<=\.)\w+", before)) - set(re.findall(r"\w+", after))
-    # Among a project's own names, a shorter way is as likely to be a different one.
-    if not (remark.states_a_rule or remark.has("merit")):
-        gone = {name for name in gone if name.lower() in words("everyday") | words("steps")}
-    return len(new - old) == 1 and bool(gone) and steps[1] < steps[0]
+def restated(remark: Remark) -> Iterator[Draft]:
+    """The comment's code says the same in another way, whatever its operands are."""
+    if remark.has("just_here"):
+        return
+    for before, after in remark.versions:
+        for draft in _one_edit(remark.hunk, before, after):
+            if _is_general(remark, draft.detection.pattern, draft.rewrite or ""):
+                yield draft
+
+
+def _one_edit(hunk: Hunk, before: str, after: str) -> list[Draft]:
+    """The only difference between the two, though several lines may have it."""
+    pairs = list(zip(before.split("\n"), after.split("\n"), strict=False))
+    changed = [pair for pair in pairs if pair[0].split() != pair[1].split()]
+    each = [next(generalised(hunk, a.strip(), b.strip()), None) for a, b in changed[:MAX_LINES]]
+    if before.count("\n") == after.count("\n") and len({it and it.name for it in each}) == 1:
+        return [it for it in each[:1] if it]
+    return list(generalised(hunk, _on_one_line(before), _on_one_line(after)))
+
+
+def _on_one_line(code: str) -> str:
+    return re.sub(r"\s*\n\s*(\.?)", lambda it: it[1] or " ", code.strip())
+
+
+def _is_general(remark: Remark, pattern: str, rewrite: str) -> bool:
+    old, new = (Counter(re.findall(r"\$[A-Z]", it)) for it in (pattern, rewrite))
+    was, now = (Counter(re.findall(_FIXED, it)) for it in (pattern, rewrite))
+    unwrapped = rewrite in old and was.total() < 2  # `int(a)` is needless only where `a` is one
+    if [*old] != [*new] or unwrapped or re.search(_PARTICULAR, f"{pattern} {rewrite}"):
+        return False
+    shorter = len(tokens(rewrite)) < len(tokens(pattern))
+    fewer_names = now.total() < was.total() and "(" in pattern
+    said_once = new.total() < old.total() and (now - was).total() < 2
+    if fewer_names or (said_once and shorter and not remark.has("correction")):
+        return True
+    by_default = shorter and not now - was and remark.has("by_default")
+    same_kind = "(" in rewrite or not now - was or (now - was).keys() <= words("constants")
+    return by_default or remark.states_a_rule or (remark.has("spreads") and same_kind)
 
 
 def quoted(hunk: Hunk, ask: Ask) -> Iterator[Draft]:
@@ -136,44 +160,48 @@ def respelt(remark: Remark, asks: list[Ask]) -> Iterator[Draft]:
             yield Draft(old, Detection(pattern), f"`{new}`", new, reads_comments=True)
 
 
-def generalised(hunk: Hunk, before: str, after: str, whole: bool = False) -> Iterator[Draft]:
+def generalised(hunk: Hunk, before: str, after: str, *, whole: bool = False) -> Iterator[Draft]:
     """The smallest expression that holds the edit, with a variable for each part that it keeps."""
     old, new = tokens(before), tokens(after)
     was, now = [it[0] for it in old], [it[0] for it in new]
     edits = [op for op in SequenceMatcher(None, was, now).get_opcodes() if op[0] != "equal"]
-    gone = [token for _, first, last, _, _ in edits for token in was[first:last]]
-    added = [token for _, _, _, first, last in edits for token in now[first:last]]
-    if not (hunk.language and old) or not 0 < len(gone + added) <= MAX_CHANGED_TOKENS:
+    changed = sum(last - first + end - start for _, first, last, start, end in edits)
+    if not (hunk.language and old and new) or not 0 < changed <= MAX_CHANGED_TOKENS:
         return
-    first, last = (0, len(old) - 1) if whole else (min(edits[0][1], len(old) - 1), edits[-1][2] - 1)
     text = mended(before)
     shift = text.index(before)
-    start, end = old[min(first, max(last, 0))].start(), old[max(first, last)].end()
-    node = _around(Source("", text).syntax(hunk.language), start + shift, end + shift)
-    if node is None:
-        return
-    start, end = node.range().start.index - shift, node.range().end.index - shift
-    if start < 0 or not (after.startswith(before[:start]) and after.endswith(before[end:])):
-        return
-    pattern = node.text()
-    shown = rewrite = after[start : len(after) - len(before[end:])]
-    for number, part in enumerate(dict.fromkeys(_kept(node, rewrite, hunk.language))):
+    first = 0 if whole else min(edits[0][1], len(old) - 1)
+    place = old[first].start() + shift, old[-1 if whole else first].end() + shift
+    for node in _around(Source("", text).syntax(hunk.language), *place):
+        ahead = sum(it.start() + shift < node.range().start.index for it in old)
+        behind = sum(it.start() + shift >= node.range().end.index for it in old)
+        inner = new[ahead : len(new) - behind]
+        same = was[:ahead] == now[:ahead] and was[::-1][:behind] == now[::-1][:behind]
+        shown = after[inner[0].start() : inner[-1].end()] if inner else ""
+        if same and shown and node.text() in before and mended(shown).strip() == shown:
+            yield from _abstracted(node, shown, hunk.language, whole)
+            return
+
+
+def _abstracted(node: "SgNode", shown: str, language: str, whole: bool) -> Iterator[Draft]:
+    pattern, rewrite = node.text(), shown
+    for number, part in enumerate(dict.fromkeys(_kept(node, rewrite, language))):
         variable = "$" + chr(ord("A") + number % 26)
         pattern, rewrite = (_alone(part).sub(variable, it) for it in (pattern, rewrite))
     fixed = [it[0] for it in tokens(pattern) if re.match(r"[A-Za-z_]", it[0])]
     # A variable that is left in either makes the edit this one place's.
-    local = _variables(f"{pattern} {rewrite}", hunk.language)
+    local = _variables(f"{pattern} {rewrite}", language)
     if fixed and ("$" in pattern or whole) and not local and not re.search(_OWN, node.text()):
         yield Draft(" ".join(fixed), Detection(pattern, "ast-grep"), f"`{shown}`", rewrite)
 
 
-def _around(node: "SgNode", start: int, end: int) -> "SgNode | None":
+def _around(node: "SgNode", start: int, end: int) -> Iterator["SgNode"]:
+    """The expressions that hold this text, from the inside out."""
     for child in node.named_children():
         if child.range().start.index <= start and end <= child.range().end.index:
-            inner = _around(child, start, end)
-            whole = re.search(_WHOLE, child.kind()) and not _is_callee(child)
-            return inner or (child if whole else None)
-    return None
+            yield from _around(child, start, end)
+            if re.search(_WHOLE, child.kind()) and not _is_callee(child):
+                yield child
 
 
 def _kept(node: "SgNode", after: str, language: str) -> Iterator[str]:

@@ -3,21 +3,19 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from difflib import get_close_matches
 from functools import cache
 
 from msgspec import Struct
 
 from core.goals.extraction.catalogue import idioms, matching
 from core.goals.extraction.draft import Draft
-from core.goals.extraction.hunk import fires
+from core.goals.extraction.hunk import fires, matches
 from core.goals.extraction.idioms import MAX_LABEL, MAX_TERSE
 from core.goals.extraction.remark import Remark
 from core.goals.extraction.vocabulary import stems
 from core.goals.extraction.wording import objects_to
 
 MAX_CHANGED = 10  # different words and signs
-MAX_VERSIONS = 12
 FORMATTING = {*";,'\""}
 
 
@@ -34,7 +32,7 @@ class Signs(Struct, frozen=True):
 def taken_out(remark: Remark) -> Iterator[Draft]:
     """The comment's version of the code has lost the idiom, and differs in nothing else."""
     path = remark.hunk.path
-    for before, after in _versions(remark):
+    for before, after in dict.fromkeys([*remark.versions, *remark.changed_lines]):
         was, now = _pieces(before), _pieces(after)
         gone, added = was - now, now - was
         lost, fresh = _words(was) - _words(now), _words(now) - _words(was)
@@ -45,7 +43,9 @@ def taken_out(remark: Remark) -> Iterator[Draft]:
             theirs = lost <= idiom.own and fresh <= idiom.good - idiom.bad
             touched = gone.keys() & idiom.bad or added.keys() <= idiom.good
             draft, explains = idiom.draft, theirs and touched
-            if explains and fires(draft, path, before) and not fires(draft, path, after):
+            found = [text for text, _ in matches(draft, path, before)] if explains else []
+            confined = gone.keys() <= idiom.bad | _pieces(" ".join(found)).keys() | FORMATTING
+            if found and confined and not fires(draft, path, after):
                 yield draft
 
 
@@ -93,18 +93,6 @@ def _signs(language: str | None) -> list[Signs]:
             said = stems(re.sub(r"\\.|[A-Z_]{3,}", " ", english))
             signs.append(Signs(it.draft(), bad, good, sought, said))
     return signs
-
-
-def _versions(remark: Remark) -> Iterator[tuple[str, str]]:
-    """Commented lines, each with what the comment would have in their place."""
-    hunk = remark.hunk
-    if remark.suggestion:
-        yield hunk.text(remark.suggested_over), remark.suggestion
-    lines = [hunk.lines[at].strip() for at in hunk.near]
-    spans = [span for span in remark.spans if f"`{span}`" in remark.wanted]
-    written = [line.strip() for block in remark.blocks[:2] for line in block.split("\n")]
-    for after in (it for it in [*spans, *written][:MAX_VERSIONS] if it not in lines):
-        yield from ((before, after) for before in get_close_matches(after, lines, 1, 0.7))
 
 
 def _pieces(code: str) -> Counter[str]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
 from functools import cached_property, lru_cache
 
 from core.errors import Invalid
@@ -14,6 +15,8 @@ from core.rules.source import Source
 MAX_LINES = 40
 MAX_LINE_LENGTH = 400
 NEAR_LINES = 10
+MAX_FOLDED_LINES = 5
+MAX_COMPARED = 200  # tokens
 _STRING = r""""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|`[^`\n]*`"""
 _TOKEN = rf"{_STRING}|[\w$]+|[=!<>]=+|&&|\|\||\?[?.]|::|[-=]>|:=|\S"
 _NOT_CODE = rf"{_STRING}|(?:^|(?<=\s))(?://|/\*|#(?![\[\w])).*|^\s*\*(?:[ /].*|$)"
@@ -67,6 +70,16 @@ class Hunk:
     def text(self, places: Sequence[int]) -> str:
         return "\n".join(self.lines[at] for at in sorted(places))
 
+    def replaced_by(self, code: str) -> list[int]:
+        """The commented lines, or else as many of the last as are most like this code."""
+        new, most = _spelling(code), code.count("\n") + MAX_FOLDED_LINES
+
+        def likeness(places: list[int]) -> float:
+            return SequenceMatcher(None, _spelling(self.text(places)), new, False).ratio()
+
+        ranges = [self.every[:count] for count in range(1, min(most, NEAR_LINES) + 1)]
+        return self.focus if self.focus[1:] else max(ranges, key=likeness)
+
     def finds(self, draft: Draft, places: Sequence[int]) -> str:
         """The code on those lines that the detector fires on, or nothing."""
         whole = matches(draft, self.path, "\n".join(self.lines))
@@ -97,6 +110,10 @@ def bare(line: str) -> str:
 
 def tokens(code: str) -> list[re.Match[str]]:
     return list(re.finditer(_TOKEN, code))
+
+
+def _spelling(code: str) -> list[str]:
+    return re.findall(_TOKEN, code)[-MAX_COMPARED:]
 
 
 def mended(fragment: str) -> str:

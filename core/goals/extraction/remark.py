@@ -1,6 +1,7 @@
 """A review comment, taken apart: its own sentences, its code, and the hunk that it is on."""
 
 import re
+from difflib import get_close_matches
 from functools import cached_property
 
 import pyromark
@@ -12,6 +13,7 @@ from core.goals.extraction.vocabulary import cue
 MAX_CHARACTERS = 4000
 LONG_COMMENT = 40  # words
 MAX_SENTENCE = 400
+MAX_VERSIONS = 12
 _ASIDES = r"(?m)^ {0,3}>.*|<details[\s\S]*|<!--[^>]*>|\]\([^\s()]*\)|https?://[^\s`]+"
 _SPAN = r"`[^`\n]+`"
 _SENTENCE = r"(?:`[^`\n]+`|\b(?:e\.g|i\.e|vs)\.|[^.?!\n]|[.?!](?=[^\s.?!]))+[.?!]*"
@@ -79,9 +81,26 @@ class Remark:
 
     @cached_property
     def suggested_over(self) -> list[int]:
-        """The lines that the suggestion replaces. Its length tells where the range is not known."""
-        count = max(len(self.hunk.focus), (self.suggestion or "").count("\n") + 1)
-        return list(range(len(self.hunk.lines)))[::-1][:count]
+        return self.hunk.replaced_by(self.suggestion or "")
+
+    @cached_property
+    def versions(self) -> list[tuple[str, str]]:
+        """Commented code, with each whole piece of code that the comment has in its place."""
+        hunk = self.hunk
+        lines = [hunk.lines[at].strip() for at in hunk.near]
+        spans = [it for it in self.spans[:MAX_VERSIONS] if f"`{it}`" in self.wanted]
+        return [
+            *((hunk.text(hunk.replaced_by(it)), it) for it in self.blocks[:2] if it),
+            *((old, new) for new in spans for old in get_close_matches(new, lines, 1, 0.7)),
+        ]
+
+    @cached_property
+    def changed_lines(self) -> list[tuple[str, str]]:
+        """The same, line by line, for a block that changes more than one thing."""
+        lines = [self.hunk.lines[at].strip() for at in self.hunk.near]
+        written = [line.strip() for block in self.blocks[:2] for line in block.split("\n")]
+        fresh = [it for it in written[:MAX_VERSIONS] if it not in lines]
+        return [(old, new) for new in fresh for old in get_close_matches(new, lines, 1, 0.7)]
 
     def _as_code(self, name: re.Match[str]) -> str:
         """In Ruby a `?` may end a name, and not the sentence."""

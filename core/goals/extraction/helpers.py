@@ -1,0 +1,85 @@
+"""A helper that the comment offers, and what the commented code does by hand in its place."""
+
+import re
+from collections.abc import Iterator
+
+from core.goals.extraction.draft import Draft
+from core.goals.extraction.hunk import bare
+from core.goals.extraction.names import CHAIN, Name, is_famous, name_in, words_in
+from core.goals.extraction.remark import Remark
+from core.goals.extraction.vocabulary import words
+from core.rules.rule import Detection
+
+MAX_OFFERS = 3
+_FAULT = r"(?:Error|Exception|Warning)$"
+
+
+def by_hand(remark: Remark) -> Iterator[Draft]:
+    """Only the helper's name tells what it is for, so that has to leave no doubt."""
+    if remark.has("just_here") or remark.has("addition") or remark.rambles:
+        return
+    hunk = remark.hunk
+    code = hunk.text(remark.suggested_over if remark.suggestion else hunk.near)
+    for offer, helper in _offers(remark):
+        for way in (_built, _spelt_out, _raised, _library_call):
+            for name, pattern in way(helper, code, hunk.language):
+                draft = Draft(name, Detection(pattern, pattern_description=name), f"`{offer}`")
+                if hunk.finds(draft, hunk.near):
+                    yield draft
+
+
+def _offers(remark: Remark) -> Iterator[tuple[str, Name]]:
+    asked = remark.has("request") or not re.search(r"[a-z]", remark.english)
+    spans = [it for it in remark.spans if asked and f"`{it}`" in remark.wanted]
+    calls = re.findall(rf"{CHAIN}!?(?=\()", bare(remark.suggestion or ""))
+    there = bare(remark.hunk.text(remark.hunk.wide))
+    new = [(it, name) for it in dict.fromkeys(spans + calls) if (name := name_in(it))]
+    new = [it for it in new if not re.search(rf"\b{re.escape(it[1].last)}(?!\w)", there)]
+    yield from new if len(new) <= MAX_OFFERS else ()
+
+
+def _built(helper: Name, code: str, language: str | None) -> Iterator[tuple[str, str]]:
+    """`newOrder(…)` for `Order{…}`, and `order_error!(…)` for `Error::Order(…)`."""
+    if helper.last[0].isupper() and language != "go":
+        return
+    own = words_in(helper.chain if helper.chain[0].isupper() else helper.last)
+    for new, made, bracket in re.findall(rf"(\bnew )?({CHAIN})(?:<[^()]*>)?([({{])", bare(code)):
+        kinds = [part for part in Name(made).parts if part[0].isupper()]
+        said = words_in(re.sub(r"\w*Error\b", "Error", ".".join(kinds)))
+        by_hand = new or (bracket == "{" if language == "go" else made.endswith(tuple(kinds)))
+        if by_hand and said[1:] and _covers(own, said):
+            start = r"\bnew\s+" if new else r"\b"
+            yield made, start + re.escape(made) + (r"\b" if new else re.escape(bracket))
+
+
+def _spelt_out(helper: Name, code: str, language: str | None) -> Iterator[tuple[str, str]]:
+    """`set_region(…)` for `add("--region", …)`."""
+    own = {*words_in(helper.last)} - words("everyday")
+    for call, word in re.findall(r"""(\w+)\(["']-*([a-z]+)["'=]""", code):
+        if own == {word} and call not in ("require", "import"):
+            yield f"{call} {word}", rf"""\b{call}\(\s*["']-*{word}["'=]"""
+
+
+def _raised(helper: Name, code: str, language: str | None) -> Iterator[tuple[str, str]]:
+    """The project's own exception for one of the language's."""
+    found = re.search(rf"\b(raise|throw new) ({CHAIN})", bare(code))
+    ours = re.search(_FAULT, helper.last) and helper.last not in words("exceptions")
+    if found and ours and Name(found[2]).last in words("exceptions"):
+        yield found[0], rf"\b{found[1]}\s+{re.escape(found[2])}\b"
+
+
+def _library_call(helper: Name, code: str, language: str | None) -> Iterator[tuple[str, str]]:
+    """`read_json` for `JSON.parse`."""
+    own = {*words_in(helper.last)}
+    if is_famous(helper.chain, language) or len(own) < 2 or not helper.last[0].islower():
+        return
+    calls = {it for it in re.findall(rf"({CHAIN})\(", bare(code)) if is_famous(it, language)}
+    akin = [it for it in calls if Name(it).qualified and Name(it).parts[0].lower() in own]
+    if len(akin) == 1:
+        yield akin[0], rf"\b{re.escape(akin[0])}\("
+
+
+def _covers(own: list[str], said: list[str]) -> bool:
+    """Every word is there, though it may be shortened or run together with the next."""
+    joined = "".join(own)
+    return all(word in joined or any(word.startswith(it) for it in own if it[2:]) for word in said)
