@@ -6,7 +6,7 @@ from functools import lru_cache
 from msgspec.structs import replace
 
 from core.facts import ReviewComment
-from core.goals.extraction import edits, helpers, hints, homes, idioms
+from core.goals.extraction import edits, helpers, hints, homes, idioms, spelling
 from core.goals.extraction.displacing import displaced
 from core.goals.extraction.draft import Draft
 from core.goals.extraction.hunk import fires, matches
@@ -59,7 +59,7 @@ def _drafts(remark: Remark) -> Iterator[Draft]:
     hunk = remark.hunk
     asked = list(dict.fromkeys(asks(remark)))[:MAX_ASKS]
     yield from idioms.by_their_fix(remark, asked)
-    keywords = [ask for ask in asked if ask.old in words("keywords")]
+    keywords = [ask for ask in asked if ask.old in words("keywords") | words("operators")]
     for ask in (ask for ask in asked if ask.old and ask not in keywords):
         yield from idioms.by_both_names(remark, ask)
         yield from edits.quoted(hunk, ask)
@@ -78,9 +78,14 @@ def _drafts(remark: Remark) -> Iterator[Draft]:
                 yield from idioms.by_both_names(remark, whole)
     for ask in (ask for ask in asked if ask.new in remark.spans and ask.force > Force.CASE):
         yield from edits.constant(remark, ask)
+    for ask in asked:
+        yield from spelling.ruled_out(remark, ask)
+    yield from edits.moved(remark)
     yield from helpers.by_hand(remark)
     yield from edits.restated(remark)
-    yield from edits.respelt(remark, asked)
+    yield from spelling.restyled(remark)
+    yield from spelling.relabelled(remark)
+    yield from spelling.respelt(remark, asked)
     yield from hints.labelled(remark)
     if remark.insisting:
         for span in remark.spans[:MAX_ASKS]:

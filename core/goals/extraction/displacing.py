@@ -19,6 +19,8 @@ def displaced(remark: Remark, ask: Ask) -> Ask | None:
     namesakes = [it for it in calls if _is_namesake(it, new, hunk.language)]
     sure = namesakes or [it for it in calls if _is_akin(it, new, hunk.language, firm)]
     found = sure or (_guesses(remark, new, calls) if firm else [])
+    if not found and ask.force >= Force.RULE:
+        found = _relatives(remark, new, calls)
     if len(found) != 1:
         return None
     call, force = found[0], ask.force
@@ -37,12 +39,18 @@ def _guesses(remark: Remark, new: Name, calls: list[Name]) -> list[Name]:
     family = new.last.partition("_")[0] + "_"
     swapped = there if remark.has("instead") else []
     return (
-        [it for it in there if it.last in mentioned]
+        [it for it in (calls if remark.has("instead") else there) if it.last in mentioned]
         or [it for it in there if is_famous(it.chain, language)]
         or [it for it in there if it.last.startswith(family)]
         or [it for it in swapped if is_library(it.parts[0], None)]
         or [it for it in swapped if new.args is not None]
     )
+
+
+def _relatives(remark: Remark, new: Name, calls: list[Name]) -> list[Name]:
+    """The commented line's calls that share a word with the new one: `ShouldNot` for `ToNot`."""
+    line, own = remark.hunk.text(remark.hunk.focus), {*words_in(new.chain)} - {"get", "set", "is"}
+    return [it for it in calls if f"{it.chain}(" in line and own & {*words_in(it.last)}]
 
 
 def _is_a_function(new: Name, line: str) -> bool:

@@ -3,14 +3,14 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from difflib import SequenceMatcher, get_close_matches
+from difflib import SequenceMatcher
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
 from core.goals.extraction.draft import Draft
 from core.goals.extraction.hunk import Hunk, bare, mended, tokens
-from core.goals.extraction.names import is_library, name_in, named, words_in
+from core.goals.extraction.names import Name, is_famous, is_library, name_in, named, words_in
 from core.goals.extraction.remark import Remark
 from core.goals.extraction.vocabulary import words
 from core.goals.extraction.wording import Ask, Force
@@ -25,9 +25,13 @@ MAX_LINES = 6
 _FIXED = r"(?<![$\w])[A-Za-z_]\w*"
 _PARTICULAR = r"""["'`][^"'`]+["'`]|\b[2-9]|\b1\d|\$[A-Z]=(?!=)"""  # a text, a number or a keyword
 _CALLEE = r"(?:[\w$]+(?:\.|::))*[\w$]+(?=!?(?:<[\w, ]*>)?\()"
-_VARIABLE = r"(?:(?<![\w$.:])|(?<=\.\.\.))[a-z_]\w*(?![\w(!=:])"
+_VARIABLE = r"(?:(?<![\w$.:])|(?<=\.\.\.))\$?[a-z_]\w*(?![\w(!=:])"
+_PARAMETER = r"(?:(?<=\|)\w+(?=\|)|(?<=lambda )\w+|\$?\w+(?=\)? [-=]> ))"
 _OWN = r"^(?:self|this)\.(?!assert)\w+\("
-_WHOLE = "call|invocation|operator|subscript|binary|unary|new_|creation|index"
+_WHOLE = (
+    "call|invocation|operator|subscript|binary|unary|new_|creation|index|member_exp|attribute"
+    "|ternary|conditional"
+)
 
 
 def suggested(remark: Remark, asks: list[Ask]) -> Iterator[Draft]:
@@ -47,15 +51,18 @@ def suggested(remark: Remark, asks: list[Ask]) -> Iterator[Draft]:
         asked = [ask.force for ask in asks if successor in re.findall(r"\w+", ask.new)]
         force = max([*asked, Force(exact and remark.has("merit"))])
         for draft in named(hunk, Ask(was, f"{now}()", Force.RULE if rule else force)):
-            if rule or force:
+            if (rule or force) and was.lower() != now.lower():
                 yield draft if exact else replace(draft, rewrite=None)
+    famous = [it for it in old - new if is_famous(it, hunk.language) and Name(it).qualified]
+    if rule and len(famous) == 1 and new - old:
+        yield from named(hunk, Ask(famous[0], "", Force.RULE))
 
 
 def restated(remark: Remark) -> Iterator[Draft]:
     """The comment's code says the same in another way, whatever its operands are."""
-    if remark.has("just_here"):
+    if remark.has("just_here") or remark.blocks[1:]:  # two versions leave the matter open
         return
-    for before, after in remark.versions:
+    for before, after in remark.versions + remark.changed_lines * remark.states_a_rule:
         for draft in _one_edit(remark.hunk, before, after):
             if _is_general(remark, draft.detection.pattern, draft.rewrite or ""):
                 yield draft
@@ -79,14 +86,25 @@ def _is_general(remark: Remark, pattern: str, rewrite: str) -> bool:
     old, new = (Counter(re.findall(r"\$[A-Z]", it)) for it in (pattern, rewrite))
     was, now = (Counter(re.findall(_FIXED, it)) for it in (pattern, rewrite))
     unwrapped = rewrite in old and was.total() < 2  # `int(a)` is needless only where `a` is one
-    if [*old] != [*new] or unwrapped or re.search(_PARTICULAR, f"{pattern} {rewrite}"):
+    bound = {*re.findall(r"(?<=\|)\$[A-Z](?=\|)|\$[A-Z](?=\)? [-=]> |: )", pattern)} - {*new}
+    if (
+        old.keys() - bound != new.keys()
+        or unwrapped
+        or re.search(_PARTICULAR, f"{pattern} {rewrite}")
+    ):
         return False
     shorter = len(tokens(rewrite)) < len(tokens(pattern))
-    fewer_names = now.total() < was.total() and "(" in pattern
+    fewer_names = now.total() < was.total() and "(" in pattern and [*old] == [*new]
     said_once = new.total() < old.total() and (now - was).total() < 2
     if fewer_names or (said_once and shorter and not remark.has("correction")):
         return True
     by_default = shorter and not now - was and remark.has("by_default")
+    swapped = (was - now).total() == (now - was).total() == 1 and "(" in pattern
+    grown = not Counter(it[0] for it in tokens(pattern)) - Counter(it[0] for it in tokens(rewrite))
+    if pattern.lower() == rewrite.lower():  # a name's style, which this one call does not show
+        return False
+    if remark.has("plainer") and not (swapped or grown or remark.rambles):
+        return True
     same_kind = "(" in rewrite or not now - was or (now - was).keys() <= words("constants")
     return by_default or remark.states_a_rule or (remark.has("spreads") and same_kind)
 
@@ -108,6 +126,19 @@ def quoted(hunk: Hunk, ask: Ask) -> Iterator[Draft]:
         draft = Draft(ask.old, detection, f"`{ask.new}`" if ask.new else "")
         if hunk.finds(draft, hunk.meant):
             yield draft
+
+
+def moved(remark: Remark) -> Iterator[Draft]:
+    """As a rule, the same name is to be imported from another package."""
+    for before, after in remark.versions if remark.states_a_rule else ():
+        old, new = (re.findall(r"[\w@./-]+", it) for it in (before, after))
+        gone, fresh = [it for it in old if it not in new], [it for it in new if it not in old]
+        if re.match(r"\s*(?:import|from) ", before) and len(gone) == len(fresh) == 1:
+            (was,), (now,) = gone, fresh
+            same_name = "." in was[1:] and was.rpartition(".")[2] == now.rpartition(".")[2]
+            if same_name or re.search(rf"""\bfrom ["']?{re.escape(was)}""", before):
+                pattern = rf"""\b(import( static)?|from)\s+["']?{re.escape(was)}($|[\s;"'])"""
+                yield Draft(was, Detection(pattern, pattern_description=was), f"`{now}`")
 
 
 def constant(remark: Remark, ask: Ask) -> Iterator[Draft]:
@@ -134,43 +165,19 @@ def _variables(code: str, language: str | None) -> set[str]:
     return {word for word in found - known if not is_library(word, language)}
 
 
-def respelt(remark: Remark, asks: list[Ask]) -> Iterator[Draft]:
-    """A word is to be spelt another way: "we say `login`", "and the same for the others"."""
-    for ask in asks:
-        alike = SequenceMatcher(None, ask.old.lower(), ask.new.lower()).ratio() > 0.8
-        if ask.force >= Force.RULE and alike and ask.old.isalpha() and ask.new in remark.spans:
-            draft = Draft(ask.old, Detection(f"{ask.old}([^a-z]|$)"), f"`{ask.new}`")
-            if remark.hunk.finds(draft, remark.hunk.meant):
-                yield draft
-    if not remark.has("spreads"):
-        return
-    hunk, word = remark.hunk, r"\.?\w[\w.-]*\w"
-    there = set(re.findall(word, hunk.text(hunk.focus)))
-    in_code = set(re.findall(word, "\n".join(hunk.code)))
-    offered = {*remark.spans, *re.findall(word, remark.suggestion or "")} - there
-    gone = there - in_code - set(re.findall(word, remark.suggestion or ""))
-    for new in sorted(
-        it for it in (span.strip("\"'") for span in offered) if re.fullmatch(word, it)
-    ):
-        akin = (old for old in sorted(gone) if old != new and old[:2].lower() == new[:2].lower())
-        by_lower = {old.lower(): old for old in akin}
-        for near in get_close_matches(new.lower(), by_lower, 1, 0.6):
-            old = by_lower[near]
-            pattern = r"\b" * old[0].isalnum() + re.escape(old) + r"\b"
-            yield Draft(old, Detection(pattern), f"`{new}`", new, reads_comments=True)
-
-
 def generalised(hunk: Hunk, before: str, after: str, *, whole: bool = False) -> Iterator[Draft]:
     """The smallest expression that holds the edit, with a variable for each part that it keeps."""
+    before, after = (re.sub(r"^(?=\.\w)", "it", code) for code in (before, after))
     old, new = tokens(before), tokens(after)
     was, now = [it[0] for it in old], [it[0] for it in new]
     edits = [op for op in SequenceMatcher(None, was, now).get_opcodes() if op[0] != "equal"]
     changed = sum(last - first + end - start for _, first, last, start, end in edits)
     if not (hunk.language and old and new) or not 0 < changed <= MAX_CHANGED_TOKENS:
         return
-    text = mended(before)
+    text = "<?php " * (hunk.language == "php") + mended(before)
     shift = text.index(before)
-    first = 0 if whole else min(edits[0][1], len(old) - 1)
+    differing = (at for at, word in enumerate(was) if [word] != now[at : at + 1])
+    first = 0 if whole else next(differing, len(old) - 1)
     place = old[first].start() + shift, old[-1 if whole else first].end() + shift
     for node in _around(Source("", text).syntax(hunk.language), *place):
         ahead = sum(it.start() + shift < node.range().start.index for it in old)
@@ -179,19 +186,26 @@ def generalised(hunk: Hunk, before: str, after: str, *, whole: bool = False) -> 
         same = was[:ahead] == now[:ahead] and was[::-1][:behind] == now[::-1][:behind]
         shown = after[inner[0].start() : inner[-1].end()] if inner else ""
         if same and shown and node.text() in before and mended(shown).strip() == shown:
-            yield from _abstracted(node, shown, hunk.language, whole)
+            yield from _abstracted(node, shown, hunk, whole)
             return
 
 
-def _abstracted(node: "SgNode", shown: str, language: str, whole: bool) -> Iterator[Draft]:
-    pattern, rewrite = node.text(), shown
-    for number, part in enumerate(dict.fromkeys(_kept(node, rewrite, language))):
+def _abstracted(node: "SgNode", shown: str, hunk: Hunk, whole: bool) -> Iterator[Draft]:
+    language, pattern, rewrite = hunk.language or "", node.text(), shown
+    parameters = re.findall(_PARAMETER, pattern)
+    operands = [
+        *_kept(node, shown, language),
+        *(it for it in parameters if not _alone(it).search(shown)),
+    ]
+    for number, part in enumerate(dict.fromkeys(operands)):
         variable = "$" + chr(ord("A") + number % 26)
         pattern, rewrite = (_alone(part).sub(variable, it) for it in (pattern, rewrite))
     fixed = [it[0] for it in tokens(pattern) if re.match(r"[A-Za-z_]", it[0])]
     # A variable that is left in either makes the edit this one place's.
     local = _variables(f"{pattern} {rewrite}", language)
-    if fixed and ("$" in pattern or whole) and not local and not re.search(_OWN, node.text()):
+    if language == "go":
+        local -= {*re.findall(r"(\w+)\.[A-Z]\w*\(", f"{pattern} {rewrite}")} - hunk.defined
+    if fixed and ("$" in pattern or whole) and not local and not re.search(_OWN, pattern):
         yield Draft(" ".join(fixed), Detection(pattern, "ast-grep"), f"`{shown}`", rewrite)
 
 
@@ -207,13 +221,13 @@ def _around(node: "SgNode", start: int, end: int) -> Iterator["SgNode"]:
 def _kept(node: "SgNode", after: str, language: str) -> Iterator[str]:
     """The largest operands that the edit leaves as they are."""
     for child in node.named_children():
-        text, previous = child.text(), child.prev()
-        member = previous is not None and previous.text() in (".", "?.", "::", "->")
+        text, beside = child.text(), (child.prev(), child.next())
+        member, owner = (it is not None and it.text() in (".", "?.", "::", "->") for it in beside)
         fixed = (
             member
             or _is_callee(child)
             or (text in words("constants") and not text.isdigit())
-            or is_library(text, language)
+            or (owner and is_library(text, language))
         )
         if not fixed and "argument" not in child.kind() and _alone(text).search(after):
             yield text
@@ -223,7 +237,7 @@ def _kept(node: "SgNode", after: str, language: str) -> Iterator[str]:
 
 def _is_callee(node: "SgNode") -> bool:
     following = node.next()
-    return following is not None and following.text().startswith(("(", "!"))
+    return following is not None and (following.text()[:1] == "(" or following.text() == "!")
 
 
 def _alone(part: str) -> re.Pattern[str]:

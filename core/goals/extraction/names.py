@@ -68,6 +68,8 @@ def named(hunk: Hunk, ask: Ask) -> Iterator[Draft]:
     old, new = name_in(_pointed_at(hunk, ask)), name_in(ask.new)
     if not old or "(" in (old.args or "") or (new and new.chain in (old.chain, "async")):
         return
+    if re.fullmatch(r"(?:[a-z]\w*\.){2,}[A-Z]\w+", old.chain) and not hunk.has(old.chain):
+        old = Name(old.last)  # a class, which the code has without its package
     if new and old.qualified and old.parts[:-1] == new.parts[:-1] and old.parts[0] in hunk.defined:
         old, new = (Name(it.last, ".", it.args) for it in (old, new))  # any value's method
     telling = old.qualified or words_in(old.last)[1:]
@@ -172,7 +174,8 @@ def _weight(hunk: Hunk, use: Use, new: Name | None) -> int:
     if use.on and old.last not in words("methods"):  # only a namesake of the built-in
         return int(use.called)
     # Two libraries' calls differ in what they do, so the choice may be this place's.
-    akin = new and not new.qualified and new.chain.startswith(old.last)
+    own, other = ({*words_in(it.last)} for it in (old, new or old))
+    akin = new and not new.qualified and (own < other or other < own)
     sibling = new and (akin or new.parts[0] == head or is_famous(new.chain, hunk.language))
     if famous:
         return 2 if sibling or old.last in words("methods") else 3

@@ -24,6 +24,7 @@ _PLAIN_CODE = (
     r"[A-Za-z_$][\w$]*(?:(?:\.|::)[A-Za-z_]\w*)*(?:!?\([^()`\n]*\))?)"
 )
 _QUOTED_CODE = r"""`[^`\n]+`|(?<!\w)(['"])(\w+(?:[._]\w+)*(?:\(\))?)\1"""
+_CAPITALISED = r"`[^`\n]+`|(?<=[a-z,] )((?:new |@)?[A-Z][a-z]+)(?=[ ,]|[.?!]?$|[.?!]\s)"
 _PREDICATE = r"`[^`\n]+`|(?<![\w.:])([\w.:]+[?!])(?=( [a-z])?)"
 
 
@@ -42,6 +43,7 @@ class Remark:
         prose = re.sub(r"(?<=[a-z`,]) *\n(?=[a-z`])|(?<=\S) {2,}", " ", prose)
         prose = re.sub(r"\bs/([\w.]+)/([\w.]+)/?", r"this should be `\2`, not `\1`", prose)
         prose = re.sub(_QUOTED_CODE, lambda it: f"`{it[2]}`" if it[2] else it[0], prose)
+        prose = re.sub(_CAPITALISED, self._if_in_the_code, prose)
         if self.hunk.language == "ruby":
             prose = re.sub(_PREDICATE, self._as_code, prose)
         said = (found[0].strip()[:MAX_SENTENCE] for found in re.finditer(_SENTENCE, prose))
@@ -101,6 +103,10 @@ class Remark:
         written = [line.strip() for block in self.blocks[:2] for line in block.split("\n")]
         fresh = [it for it in written[:MAX_VERSIONS] if it not in lines]
         return [(old, new) for new in fresh for old in get_close_matches(new, lines, 1, 0.7)]
+
+    def _if_in_the_code(self, word: re.Match[str]) -> str:
+        code = "\n".join(self.hunk.code[at] for at in self.hunk.focus)
+        return f"`{word[1]}`" if word[1] and re.search(rf"(?<!\w){word[1]}\b", code) else word[0]
 
     def _as_code(self, name: re.Match[str]) -> str:
         """In Ruby a `?` may end a name, and not the sentence."""

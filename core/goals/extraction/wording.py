@@ -39,6 +39,8 @@ def asks(remark: Remark) -> Iterator[Ask]:
         narrowed = not new and cue("narrowing").match(rest)
         if narrowed and force == Force.REQUEST:
             force = Force.IDEA
+        elif force == Force.REQUEST and rest in (".", "!") and cue("flat_ban").search(ban[0]):
+            force = Force.RULE
         limited = cue("circumstance").match(rest) or (narrowed and force == Force.CASE)
         if remark.insisting or not limited:
             yield Ask(old, new, force)
@@ -55,7 +57,7 @@ def asks(remark: Remark) -> Iterator[Ask]:
 def objects_to(remark: Remark, sentence: str, start: int, end: int, closely: bool = False) -> bool:
     """Whether the comment is against what this part of one of its sentences names."""
     before, topic, after = sentence[:start], sentence[start:end].strip(), sentence[end:]
-    if re.match(r"\S* (?:twice|again|after the|until|per) ", after):
+    if re.match(r"\S* (?:twice|again|after the|until|per|by \w+ing) ", after):
         return False
     plain = topic.lower() in words("plain")
     telling = not (closely or plain) and not cue("approval_before").search(before)

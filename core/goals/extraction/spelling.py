@@ -1,0 +1,102 @@
+"""A comment that keeps a name and spells it another way."""
+
+import re
+from collections.abc import Iterator
+from difflib import SequenceMatcher, get_close_matches
+
+from core.goals.extraction.catalogue import idioms
+from core.goals.extraction.draft import Draft
+from core.goals.extraction.hunk import fires
+from core.goals.extraction.names import CHAIN, Name, is_library, words_in
+from core.goals.extraction.remark import Remark
+from core.goals.extraction.wording import Ask, Force
+from core.rules.rule import Detection
+
+MAX_NAMES = 12
+_NAME = r"[A-Za-z_][\w-]*\w"
+
+
+def restyled(remark: Remark) -> Iterator[Draft]:
+    """The catalogue's naming convention that the old name breaks and the new one keeps."""
+    hunk, line = remark.hunk, remark.hunk.text(remark.hunk.focus)
+    for old, new in _renamings(remark):
+        if _letters(old) == _letters(new):
+            after = line.replace(old, new)
+            plain = (it for it in idioms(hunk.language) if not (it.names or it.on_request))
+            for draft in (it.draft() for it in plain if it.regex):
+                if fires(draft, hunk.path, line) and not fires(draft, hunk.path, after):
+                    yield draft
+
+
+def relabelled(remark: Remark) -> Iterator[Draft]:
+    """The names that one call is given as strings are to have a prefix, or another separator."""
+    line = remark.hunk.text(remark.hunk.focus)
+    for old, new in _renamings(remark) if remark.has("spelling") else ():
+        found = re.search(rf"""({CHAIN})\(([^()"']*)["']{old}["']""", line)
+        if not found:
+            continue
+        call = Name(found[1])
+        own = call.qualified and not is_library(call.parts[0], remark.hunk.language)
+        pattern = f"$OBJECT.{call.last}($$$ARGS)" if own else f"{call.chain}($$$ARGS)"
+        start, prefix = r"""^[^"']*\([^()"']*["']""", new.removesuffix(old)
+        sign = next((it for it in "_-" if it in old and it not in new), "")
+        if prefix != new:
+            rule = {"regex": start, "not": {"regex": start + prefix}}
+            instead = f"a name that starts with `{prefix}`"
+        elif sign:
+            rule, instead = {"regex": rf"{start}[\w-]*{sign}"}, f"a name like `{new}`"
+        else:
+            continue
+        yield Draft(f"{call.last} name", Detection(pattern, "ast-grep", rule=rule), instead)
+
+
+def _renamings(remark: Remark) -> Iterator[tuple[str, str]]:
+    there = dict.fromkeys(re.findall(_NAME, remark.hunk.text(remark.hunk.focus)))
+    spans = remark.spans if remark.states_a_rule or remark.has("spelling") else []
+    written = re.findall(_NAME, remark.suggestion or "")
+    for new in [it for it in dict.fromkeys([*written, *spans]) if it not in there][:MAX_NAMES]:
+        for old in there:
+            prefixed = new.endswith(old) and new.removesuffix(old) in remark.spans
+            if prefixed or _letters(old) == _letters(new):
+                yield old, new
+
+
+def _letters(name: str) -> str:
+    return "".join(words_in(re.sub(r"^[msI](?=[A-Z][a-z])", "", name)))
+
+
+def ruled_out(remark: Remark, ask: Ask) -> Iterator[Draft]:
+    """The team has settled on another word, so even a field or a constant counts."""
+    hunk, word = remark.hunk, re.escape(ask.old)
+    named_so = {ask.old, ask.new} <= {*remark.spans} and ask.old.isidentifier()
+    field = words_in(ask.old)[1:] and hunk.has(rf"(?:^|[.{{,;])\s*{word}\b(?!\s*\()")
+    if named_so and field and ask.force >= Force.RULE and remark.has("our_way"):
+        draft = Draft(ask.old, Detection(rf"\b{word}\b"), f"`{ask.new}`")
+        if hunk.finds(draft, hunk.focus):
+            yield draft
+
+
+def respelt(remark: Remark, asks: list[Ask]) -> Iterator[Draft]:
+    """A word is to be spelt another way: "we say `login`", "and the same for the others"."""
+    for ask in asks:
+        alike = SequenceMatcher(None, ask.old.lower(), ask.new.lower()).ratio() > 0.8
+        if ask.force >= Force.RULE and alike and ask.old.isalpha() and ask.new in remark.spans:
+            draft = Draft(ask.old, Detection(f"{ask.old}([^a-z]|$)"), f"`{ask.new}`")
+            if remark.hunk.finds(draft, remark.hunk.meant):
+                yield draft
+    if not remark.has("spreads"):
+        return
+    hunk, word = remark.hunk, r"\.?\w[\w.-]*\w"
+    there = set(re.findall(word, hunk.text(hunk.focus)))
+    in_code = set(re.findall(word, "\n".join(hunk.code)))
+    offered = {*remark.spans, *re.findall(word, remark.suggestion or "")} - there
+    gone = there - in_code - set(re.findall(word, remark.suggestion or ""))
+    for new in sorted(
+        it for it in (span.strip("\"'") for span in offered) if re.fullmatch(word, it)
+    ):
+        akin = (old for old in sorted(gone) if old != new and old[:2].lower() == new[:2].lower())
+        by_lower = {old.lower(): old for old in akin}
+        for near in get_close_matches(new.lower(), by_lower, 1, 0.6):
+            old = by_lower[near]
+            pattern = r"\b" * old[0].isalnum() + re.escape(old) + r"\b"
+            yield Draft(old, Detection(pattern), f"`{new}`", new, reads_comments=True)
