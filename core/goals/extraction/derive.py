@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from core.facts import ReviewComment
 from core.goals.extraction import edits, helpers, hints, homes, idioms, spelling
-from core.goals.extraction.displacing import displaced
+from core.goals.extraction.displacing import displaced, suggested_call
 from core.goals.extraction.draft import Draft
 from core.goals.extraction.hunk import fires, matches
 from core.goals.extraction.names import named
@@ -63,6 +63,7 @@ def _drafts(remark: Remark) -> Iterator[Draft]:
     for ask in (ask for ask in asked if ask.old and ask not in keywords):
         yield from idioms.by_both_names(remark, ask)
         yield from edits.quoted(hunk, ask)
+        yield from spelling.argument(remark, ask)
     yield from idioms.by_their_successor(remark)
     yield from edits.suggested(remark, asked)
     # The catalogue comes before keywords, since it can tell one from the same word in a string.
@@ -73,7 +74,7 @@ def _drafts(remark: Remark) -> Iterator[Draft]:
     for ask in keywords:
         yield from named(hunk, ask)
     if not any(ask.old in remark.spans for ask in asked):
-        for ask in (ask for ask in asked if ask.new in remark.spans):
+        for ask in [*(ask for ask in asked if ask.new in remark.spans), *suggested_call(remark)]:
             if whole := displaced(remark, ask):
                 yield from idioms.by_both_names(remark, whole)
     for ask in (ask for ask in asked if ask.new in remark.spans and ask.force > Force.CASE):

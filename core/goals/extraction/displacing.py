@@ -13,7 +13,9 @@ def displaced(remark: Remark, ask: Ask) -> Ask | None:
     code = "\n".join(hunk.code[at] for at in hunk.near)
     if not new or re.search(rf"\b{re.escape(new.chain)}\b", code) or new.parts[0] in hunk.defined:
         return None
-    calls = [Name(it) for it in {*re.findall(rf"({CHAIN})!?\(", code)} - words("operators")]
+    calls = [
+        Name(it) for it in {*re.findall(rf"({CHAIN})(?:!|<[\w, ]*>)?\(", code)} - words("operators")
+    ]
     pressed = remark.has("instead") or remark.has("of_the_call")
     firm = ask.force >= Force.RULE or (ask.force == Force.REQUEST and pressed)
     namesakes = [it for it in calls if _is_namesake(it, new, hunk.language)]
@@ -29,12 +31,21 @@ def displaced(remark: Remark, ask: Ask) -> Ask | None:
     return Ask(old, ask.new, Force.REQUEST if moved and force == Force.IDEA else force, not sure)
 
 
+def suggested_call(remark: Remark) -> list[Ask]:
+    """The project's own function that a suggestion brings in, if it changes nothing else."""
+    before, after = remark.hunk.text(remark.suggested_over), remark.suggestion or ""
+    old, new = ({*re.findall(r"\w+", code)} for code in (before, after))
+    own = re.findall(r"(?<![\w.:])(\w+)\(", after)
+    fresh = [it for it in own if {it} == new - old and not is_famous(it, remark.hunk.language)]
+    return [Ask("", it) for it in fresh[:1] if len(old - new) < 3 and not remark.has("just_here")]
+
+
 def _guesses(remark: Remark, new: Name, calls: list[Name]) -> list[Name]:
     """The likeliest of the commented line's calls, where no name resembles the new one."""
     line, language = remark.hunk.text(remark.hunk.focus).replace("!(", "("), remark.hunk.language
     if remark.has("addition") or not _is_a_function(new, line):
         return []
-    there = [it for it in calls if f"{it.chain}(" in line]
+    there = [it for it in calls if re.search(rf"{re.escape(it.chain)}[(<]", line)]
     mentioned = {it.last for it in map(name_in, remark.spans) if it}
     family = new.last.partition("_")[0] + "_"
     swapped = there if remark.has("instead") else []

@@ -21,7 +21,7 @@ def by_hand(remark: Remark) -> Iterator[Draft]:
     hunk = remark.hunk
     code = hunk.text(remark.suggested_over if remark.suggestion else hunk.near)
     for offer, helper in _offers(remark):
-        for way in (_built, _spelt_out, _raised, _library_call):
+        for way in (_built, _spelt_out, _compared, _imported, _raised, _library_call):
             for name, pattern in way(helper, code, hunk.language):
                 draft = Draft(name, Detection(pattern, pattern_description=name), f"`{offer}`")
                 if hunk.finds(draft, hunk.near):
@@ -34,7 +34,7 @@ def _offers(remark: Remark) -> Iterator[tuple[str, Name]]:
     calls = re.findall(rf"{CHAIN}!?(?=\()", bare(remark.suggestion or ""))
     there = bare(remark.hunk.text(remark.hunk.wide))
     new = [(it, name) for it in dict.fromkeys(spans + calls) if (name := name_in(it))]
-    new = [it for it in new if not re.search(rf"\b{re.escape(it[1].last)}(?!\w)", there)]
+    new = [it for it in new if not re.search(rf"\b{re.escape(it[1].chain)}(?!\w)", there)]
     yield from new if len(new) <= MAX_OFFERS else ()
 
 
@@ -58,6 +58,22 @@ def _spelt_out(helper: Name, code: str, language: str | None) -> Iterator[tuple[
     for call, word in re.findall(r"""(\w+)\(["']-*([a-z]+)["'=]""", code):
         if own == {word} and call not in ("require", "import"):
             yield f"{call} {word}", rf"""\b{call}\(\s*["']-*{word}["'=]"""
+
+
+def _compared(helper: Name, code: str, language: str | None) -> Iterator[tuple[str, str]]:
+    """`isDraft(order)` for `order.state == "draft"`."""
+    verb, *own = words_in(helper.last) or [""]
+    for left, text in re.findall(r"""(typeof|\.\w+)[\w. ]*? [=!]==? ["'](\w+)["']""", code):
+        if verb == "is" and own == words_in(text):
+            start = r"\btypeof\s+[^=!&|]+" if left == "typeof" else rf"\{left}\s*"
+            yield f"{left} {text}", rf"""{start}[=!]==?\s*["']{text}["']"""
+
+
+def _imported(helper: Name, code: str, language: str | None) -> Iterator[tuple[str, str]]:
+    """`shop.lang.Nullable` for another package's `Nullable`."""
+    for home in re.findall(rf"(?m)^\s*(?:import(?: static)?|use) ({CHAIN});?$", code):
+        if helper.qualified and Name(home).last == helper.last and not home.endswith(helper.chain):
+            yield home, rf"\b{re.escape(home)}\b"
 
 
 def _raised(helper: Name, code: str, language: str | None) -> Iterator[tuple[str, str]]:

@@ -189,7 +189,12 @@ def _weight_uncalled(hunk: Hunk, old: Name, use: Use) -> int:
     if use.on or old.qualified:
         return -1 if old.last in words("everyday") else 0
     name = rf"(?<![\w.]){re.escape(old.chain)}"
+    if old.chain[0].isupper() and hunk.has(
+        rf"<{name}\s|{name}\.[a-z]\w*\("
+    ):  # a component or class
+        return 1
     shared = rf"\bimport\b.*{name}\b|{name}(?:\.\w|::|<| \*?\w+ ?[=;,)]|\)\w| \"\")"
+    shared += rf"|\b(?:class \w+\(|extends |implements ){name}"
     known = old.chain.isupper() or old.chain in words("builtins")
     return 0 if known or hunk.has(shared) else -2
 

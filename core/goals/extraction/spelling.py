@@ -9,6 +9,7 @@ from core.goals.extraction.draft import Draft
 from core.goals.extraction.hunk import fires
 from core.goals.extraction.names import CHAIN, Name, is_library, words_in
 from core.goals.extraction.remark import Remark
+from core.goals.extraction.vocabulary import words
 from core.goals.extraction.wording import Ask, Force
 from core.rules.rule import Detection
 
@@ -63,6 +64,18 @@ def _renamings(remark: Remark) -> Iterator[tuple[str, str]]:
 
 def _letters(name: str) -> str:
     return "".join(words_in(re.sub(r"^[msI](?=[A-Z][a-z])", "", name)))
+
+
+def argument(remark: Remark, ask: Ask) -> Iterator[Draft]:
+    """A keyword argument or a component's attribute that is ruled out wherever it is given."""
+    hunk, name = remark.hunk, re.escape(ask.old)
+    given = rf"[(,]\s*{name}=[^=]|^\s*{name}=.*,$" if hunk.language == "python" else ""
+    given = rf"""(^|\s){name}=[{{"']""" if hunk.language in ("tsx", "javascript") else given
+    if given and ask.force == Force.BAN and ask.old.lower() not in words("everyday"):
+        instead = f"`{ask.new}`" if ask.new in remark.spans else ""
+        draft = Draft(ask.old, Detection(given, pattern_description=ask.old), instead)
+        if hunk.finds(draft, hunk.near):
+            yield draft
 
 
 def ruled_out(remark: Remark, ask: Ask) -> Iterator[Draft]:

@@ -46,7 +46,8 @@ def asks(remark: Remark) -> Iterator[Ask]:
             yield Ask(old, new, force)
     if remark.has("disapproval") and not remark.has("just_here"):
         line = remark.hunk.text(remark.hunk.focus)
-        there = {span for span in remark.spans if span.removesuffix("()") in line} - {*offered}
+        there = {span for span in remark.spans if span.removesuffix("()") in line}
+        offered = [it for it in offered if it not in there]
         limited = any(cue("circumstance").match(it) for it in remark.english.split("`_`")[1:])
         if len(there) == 1 and not limited:
             force = Force.BAN if remark.states_a_rule else Force.REQUEST
