@@ -21,7 +21,7 @@ def displaced(remark: Remark, ask: Ask) -> Ask | None:
     namesakes = [it for it in calls if _is_namesake(it, new, hunk.language)]
     sure = namesakes or [it for it in calls if _is_akin(it, new, hunk.language, firm)]
     found = sure or (_guesses(remark, new, calls) if firm else [])
-    if not found and ask.force >= Force.RULE:
+    if not found and ask.force >= Force.RULE and not remark.has("addition"):
         found = _relatives(remark, new, calls)
     if len(found) != 1:
         return None
@@ -61,6 +61,8 @@ def _guesses(remark: Remark, new: Name, calls: list[Name]) -> list[Name]:
 def _relatives(remark: Remark, new: Name, calls: list[Name]) -> list[Name]:
     """The commented line's calls that share a word with the new one: `ShouldNot` for `ToNot`."""
     line, own = remark.hunk.text(remark.hunk.focus), {*words_in(new.chain)} - {"get", "set", "is"}
+    if not (_is_a_function(new, line) or remark.hunk.language == "go"):
+        return []
     return [it for it in calls if f"{it.chain}(" in line and own & {*words_in(it.last)}]
 
 

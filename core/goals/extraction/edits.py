@@ -101,7 +101,11 @@ def _is_general(remark: Remark, pattern: str, rewrite: str) -> bool:
     by_default = shorter and not now - was and remark.has("by_default")
     swapped = (was - now).total() == (now - was).total() == 1 and "(" in pattern
     grown = not Counter(it[0] for it in tokens(pattern)) - Counter(it[0] for it in tokens(rewrite))
-    if pattern.lower() == rewrite.lower():  # a name's style, which this one call does not show
+    # Another member is another value, and one name's new spelling says nothing of its callers.
+    if (
+        re.fullmatch(r"\$A\.\w+ \$A\.\w+", f"{pattern} {rewrite}")
+        or pattern.lower() == rewrite.lower()
+    ):
         return False
     if remark.has("plainer") and not (swapped or grown or remark.rambles):
         return True
