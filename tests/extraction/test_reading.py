@@ -128,7 +128,7 @@ RULES = [
     ("a.rs", "Err(ShopError::Storage(format!(", suggest("Err(storage_err!("), "let e = ShopError::Storage(a);", "let e = ShopError::Tax(a);"),
     ("a.py", "run.add('--region', a)", "Use `set_region`.", "b.add('--region=eu')", "b.add('--zone', c)"),
     ("a.ts", 'if (order.state === "draft") {', "We have `isDraft` for this", 'a = b.state !== "draft"', 'a = b.state === "paid"'),
-    ("a.py", "raise ValueError(a)", "Should raise `ShopError` so that the caller can show it", "raise ValueError", "x = ValueError"),
+    ("a.py", "raise ValueError(a)", "We always raise `ShopError`, so that the caller can show it", "raise ValueError", "x = ValueError"),
     ("a.rb", "a = JSON.parse(b.body)", "You can use `b.json_body`.", "JSON.parse(c)", "JSON.generate(c)"),
     ("A.java", "import old.Nullable;", "Please use `shop.lang.Nullable`", "import old.Nullable;", "import shop.lang.Nullable;"),
     ("a.go", "Verify(a).MustNot(b)", "Usually we use `DoesNot`.", "x := Verify(c).MustNot(d)", "x := Verify(c).Must(d)"),
@@ -150,6 +150,8 @@ RULES = [
 ]  # fmt: skip
 
 LOOK_ALIKES = [
+    ("a.py", "raise ValueError(a)", "This should raise `CartGoneError`"),
+    ("a.kt", "val a = guarded { api.load() }", "`quietly` swallows errors, we shouldn't use it"),
     ("a.go", "same(t, uint32(1), a)", suggest("same(t, 1, a)")),
     ("a.py", "a = b.rows(c).first()", suggest("a = b.top(d)")),
     ("a.py", "a = cut(trim(b), 20)", suggest("a = short(b)")),

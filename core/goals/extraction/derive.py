@@ -67,8 +67,8 @@ def _drafts(remark: Remark) -> Iterator[Draft]:
     yield from idioms.by_their_successor(remark)
     yield from edits.suggested(remark, asked)
     # The catalogue comes before keywords, since it can tell one from the same word in a string.
-    yield from idioms.by_their_name(remark, asked)
     yield from idioms.by_what_is_named(remark, asked)
+    yield from idioms.by_their_name(remark, asked)
     yield from hints.taken_out(remark)
     yield from hints.pointed_at(remark)
     for ask in keywords:

@@ -94,7 +94,7 @@ def _is_general(remark: Remark, pattern: str, rewrite: str) -> bool:
     ):
         return False
     shorter = len(tokens(rewrite)) < len(tokens(pattern))
-    fewer_names = now.total() < was.total() and "(" in pattern and [*old] == [*new]
+    fewer_names = now.total() < was.total() and re.search(r"\w!?\(", pattern) and [*old] == [*new]
     said_once = new.total() < old.total() and (now - was).total() < 2
     if fewer_names or (said_once and shorter and not remark.has("correction")):
         return True

@@ -22,7 +22,7 @@ def by_hand(remark: Remark) -> Iterator[Draft]:
     code = hunk.text(remark.suggested_over if remark.suggestion else hunk.near)
     for offer, helper in _offers(remark):
         for way in (_built, _spelt_out, _compared, _imported, _raised, _library_call):
-            for name, pattern in way(helper, code, hunk.language):
+            for name, pattern in way(helper, code, remark):
                 draft = Draft(name, Detection(pattern, pattern_description=name), f"`{offer}`")
                 if hunk.finds(draft, hunk.near):
                     yield draft
@@ -38,8 +38,9 @@ def _offers(remark: Remark) -> Iterator[tuple[str, Name]]:
     yield from new if len(new) <= MAX_OFFERS else ()
 
 
-def _built(helper: Name, code: str, language: str | None) -> Iterator[tuple[str, str]]:
+def _built(helper: Name, code: str, remark: Remark) -> Iterator[tuple[str, str]]:
     """`newOrder(…)` for `Order{…}`, and `order_error!(…)` for `Error::Order(…)`."""
+    language = remark.hunk.language
     if helper.last[0].isupper() and language != "go":
         return
     own = words_in(helper.chain if helper.chain[0].isupper() else helper.last)
@@ -52,7 +53,7 @@ def _built(helper: Name, code: str, language: str | None) -> Iterator[tuple[str,
             yield made, start + re.escape(made) + (r"\b" if new else re.escape(bracket))
 
 
-def _spelt_out(helper: Name, code: str, language: str | None) -> Iterator[tuple[str, str]]:
+def _spelt_out(helper: Name, code: str, remark: Remark) -> Iterator[tuple[str, str]]:
     """`set_region(…)` for `add("--region", …)`."""
     own = {*words_in(helper.last)} - words("everyday")
     for call, word in re.findall(r"""(\w+)\(["']-*([a-z]+)["'=]""", code):
@@ -60,7 +61,7 @@ def _spelt_out(helper: Name, code: str, language: str | None) -> Iterator[tuple[
             yield f"{call} {word}", rf"""\b{call}\(\s*["']-*{word}["'=]"""
 
 
-def _compared(helper: Name, code: str, language: str | None) -> Iterator[tuple[str, str]]:
+def _compared(helper: Name, code: str, remark: Remark) -> Iterator[tuple[str, str]]:
     """`isDraft(order)` for `order.state == "draft"`."""
     verb, *own = words_in(helper.last) or [""]
     for left, text in re.findall(r"""(typeof|\.\w+)[\w. ]*? [=!]==? ["'](\w+)["']""", code):
@@ -69,24 +70,25 @@ def _compared(helper: Name, code: str, language: str | None) -> Iterator[tuple[s
             yield f"{left} {text}", rf"""{start}[=!]==?\s*["']{text}["']"""
 
 
-def _imported(helper: Name, code: str, language: str | None) -> Iterator[tuple[str, str]]:
+def _imported(helper: Name, code: str, remark: Remark) -> Iterator[tuple[str, str]]:
     """`shop.lang.Nullable` for another package's `Nullable`."""
     for home in re.findall(rf"(?m)^\s*(?:import(?: static)?|use) ({CHAIN});?$", code):
         if helper.qualified and Name(home).last == helper.last and not home.endswith(helper.chain):
             yield home, rf"\b{re.escape(home)}\b"
 
 
-def _raised(helper: Name, code: str, language: str | None) -> Iterator[tuple[str, str]]:
-    """The project's own exception for one of the language's."""
+def _raised(helper: Name, code: str, remark: Remark) -> Iterator[tuple[str, str]]:
+    """The project's own exception for the language's vaguest or, as a rule, for any of its."""
     found = re.search(rf"\b(raise|throw new) ({CHAIN})", bare(code))
     ours = re.search(_FAULT, helper.last) and helper.last not in words("exceptions")
-    if found and ours and Name(found[2]).last in words("exceptions"):
+    kinds = words("exceptions") if remark.states_a_rule else words("any_fault")
+    if found and ours and Name(found[2]).last in kinds:
         yield found[0], rf"\b{found[1]}\s+{re.escape(found[2])}\b"
 
 
-def _library_call(helper: Name, code: str, language: str | None) -> Iterator[tuple[str, str]]:
+def _library_call(helper: Name, code: str, remark: Remark) -> Iterator[tuple[str, str]]:
     """`read_json` for `JSON.parse`."""
-    own = {*words_in(helper.last)}
+    own, language = {*words_in(helper.last)}, remark.hunk.language
     if is_famous(helper.chain, language) or len(own) < 2 or not helper.last[0].islower():
         return
     calls = {it for it in re.findall(rf"({CHAIN})\(", bare(code)) if is_famous(it, language)}
