@@ -123,6 +123,7 @@ RULES = [
     ("a.py", "a = shutil.copy(b.name(), c)", suggest("a = b.store(c)", "We generally go through the file object."), "shutil.copy(d, e)", "d.store(e)"),
     ("A.java", "import old.money.Price;", suggest("import shop.money.Price;", "Like the rest of the code:"), "import old.money.Price;", "import old.money.PriceList;"),
     ("a.ts", "const a = useSelector(f);", suggest("const a = useShopSelector(f);"), "useSelector(g)", "useShopSelector(g)"),
+    ("a.ts", 'import { join } from "node:path";', suggest('import { join } from "paths";', "We use paths everywhere"), 'import a from "node:path"', "const path = 1"),
     # A helper that is named for what the line does by hand
     ("a.go", "a := &shop.PriceList{Name: b}", "Can you use NewPriceList instead?", "c := shop.PriceList{}", "var c shop.PriceList"),
     ("a.rs", "Err(ShopError::Storage(format!(", suggest("Err(storage_err!("), "let e = ShopError::Storage(a);", "let e = ShopError::Tax(a);"),
@@ -150,6 +151,10 @@ RULES = [
 ]  # fmt: skip
 
 LOOK_ALIKES = [
+    ("a.ts", 'it.only("a", () => {', "missing test"),
+    ("a.ts", 'export * from "a";', "naming"),
+    ("a.ts", "f(a, b, true);", suggest("f(a, b);")),
+    ("a.go", "a := time.Duration(b) * c", suggest("a := b * c")),
     ("a.py", "raise ValueError(a)", "This should raise `CartGoneError`"),
     ("a.kt", "val a = guarded { api.load() }", "`quietly` swallows errors, we shouldn't use it"),
     ("a.go", "same(t, uint32(1), a)", suggest("same(t, 1, a)")),

@@ -22,11 +22,11 @@ if TYPE_CHECKING:
 
 MAX_CHANGED_TOKENS = 16
 MAX_LINES = 6
-_FIXED = r"(?<![$\w])[A-Za-z_]\w*"
 _PARTICULAR = r"""["'`][^"'`]+["'`]|\b[2-9]|\b1\d|\$[A-Z]=(?!=)"""  # a text, a number or a keyword
 _CALLEE = r"(?:[\w$]+(?:\.|::))*[\w$]+(?=!?(?:<[\w, ]*>)?\()"
 _VARIABLE = r"(?:(?<![\w$.:])|(?<=\.\.\.))\$?[a-z_]\w*(?![\w(!=:])"
 _PARAMETER = r"(?:(?<=\|)\w+(?=\|)|(?<=lambda )\w+|\$?\w+(?=\)? [-=]> ))"
+_WRAPPED = r"[\w.:]+\(\$A\)|\$A\.\w+(?:\(\))?"
 _OWN = r"^(?:self|this)\.(?!assert)\w+\("
 _WHOLE = (
     "call|invocation|operator|subscript|binary|unary|new_|creation|index|member_exp|attribute"
@@ -84,8 +84,10 @@ def _on_one_line(code: str) -> str:
 
 def _is_general(remark: Remark, pattern: str, rewrite: str) -> bool:
     old, new = (Counter(re.findall(r"\$[A-Z]", it)) for it in (pattern, rewrite))
-    was, now = (Counter(re.findall(_FIXED, it)) for it in (pattern, rewrite))
-    unwrapped = rewrite in old and was.total() < 2  # `int(a)` is needless only where `a` is one
+    was, now = _names(pattern), _names(rewrite)
+    unwrapped = rewrite in old and re.fullmatch(
+        _WRAPPED, pattern
+    )  # `int(a)` is needless only where `a` is one
     bound = {*re.findall(r"(?<=\|)\$[A-Z](?=\|)|\$[A-Z](?=\)? [-=]> |: )", pattern)} - {*new}
     if (
         old.keys() - bound != new.keys()
@@ -109,8 +111,13 @@ def _is_general(remark: Remark, pattern: str, rewrite: str) -> bool:
         return False
     if remark.has("plainer") and not (swapped or grown or remark.rambles):
         return True
-    same_kind = "(" in rewrite or not now - was or (now - was).keys() <= words("constants")
+    same_kind = "(" in rewrite or not now - was
     return by_default or remark.states_a_rule or (remark.has("spreads") and same_kind)
+
+
+def _names(code: str) -> Counter[str]:
+    found = re.findall(r"(?<![$\w])[A-Za-z_]\w*", code)
+    return Counter(it for it in found if it not in words("constants"))
 
 
 def quoted(hunk: Hunk, ask: Ask) -> Iterator[Draft]:
@@ -135,7 +142,7 @@ def quoted(hunk: Hunk, ask: Ask) -> Iterator[Draft]:
 def moved(remark: Remark) -> Iterator[Draft]:
     """As a rule, the same name is to be imported from another package."""
     for before, after in remark.versions if remark.states_a_rule else ():
-        old, new = (re.findall(r"[\w@./-]+", it) for it in (before, after))
+        old, new = (re.findall(r"[\w@.:/-]+", it) for it in (before, after))
         gone, fresh = [it for it in old if it not in new], [it for it in new if it not in old]
         if re.match(r"\s*(?:import|from) ", before) and len(gone) == len(fresh) == 1:
             (was,), (now,) = gone, fresh

@@ -12,7 +12,7 @@ from core.goals.extraction.draft import Draft
 from core.goals.extraction.hunk import fires, matches
 from core.goals.extraction.idioms import MAX_LABEL, MAX_TERSE
 from core.goals.extraction.remark import Remark
-from core.goals.extraction.vocabulary import stems
+from core.goals.extraction.vocabulary import stems, words
 from core.goals.extraction.wording import objects_to
 
 MAX_CHANGED = 10  # different words and signs
@@ -78,7 +78,8 @@ def labelled(remark: Remark) -> Iterator[Draft]:
         shared = len(said & idiom.english)
         enough = shared > (length > MAX_LABEL) and len(said - idiom.english) <= shared // 3
         contrary = idiom.bad <= idiom.good and remark.has("objection")  # "braces not needed"
-        if enough and not contrary and hunk.finds(idiom.draft, hunk.focus):
+        telling = said & idiom.english - stems(" ".join(words("vague")))
+        if enough and telling and not contrary and hunk.finds(idiom.draft, hunk.focus):
             yield idiom.draft
 
 
