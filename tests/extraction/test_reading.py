@@ -124,6 +124,9 @@ RULES = [
     ("A.java", "import old.money.Price;", suggest("import shop.money.Price;", "Like the rest of the code:"), "import old.money.Price;", "import old.money.PriceList;"),
     ("a.ts", "const a = useSelector(f);", suggest("const a = useShopSelector(f);"), "useSelector(g)", "useShopSelector(g)"),
     ("a.ts", 'import { join } from "node:path";', suggest('import { join } from "paths";', "We use paths everywhere"), 'import a from "node:path"', "const path = 1"),
+    ("a.ts", "check.truthy(a, b.size() > 0);", suggest("check.filled(a, b.size());"), "c.truthy(d, e > 0)", "c.truthy(d, e)"),
+    ("a.js", "a = state.parts[this.id].b", "Use `this.ownState()` instead of `state.parts[this.id]`", "c.parts[this.id]", "c.parts[0]"),
+    ("a.py", "from shop.faults import Alarm", "`faults.Alarm` is deprecated", "raise Alarm(a)", "raise AlarmClock(a)"),
     # A helper that is named for what the line does by hand
     ("a.go", "a := &shop.PriceList{Name: b}", "Can you use NewPriceList instead?", "c := shop.PriceList{}", "var c shop.PriceList"),
     ("a.rs", "Err(ShopError::Storage(format!(", suggest("Err(storage_err!("), "let e = ShopError::Storage(a);", "let e = ShopError::Tax(a);"),
@@ -151,6 +154,7 @@ RULES = [
 ]  # fmt: skip
 
 LOOK_ALIKES = [
+    ("a.rs", 'let a = b.or_lazily(|| "c");', suggest('let a = b.or_else_this("c");')),
     ("a.ts", 'it.only("a", () => {', "missing test"),
     ("a.ts", 'export * from "a";', "naming"),
     ("a.ts", "f(a, b, true);", suggest("f(a, b);")),

@@ -12,6 +12,7 @@ from core.goals.extraction.draft import Draft
 from core.goals.extraction.hunk import fires, matches
 from core.goals.extraction.names import named
 from core.goals.extraction.remark import Remark
+from core.goals.extraction.restating import restated
 from core.goals.extraction.vocabulary import words
 from core.goals.extraction.wording import Ask, Force, asks
 
@@ -83,7 +84,7 @@ def _drafts(remark: Remark) -> Iterator[Draft]:
         yield from spelling.ruled_out(remark, ask)
     yield from edits.moved(remark)
     yield from helpers.by_hand(remark)
-    yield from edits.restated(remark)
+    yield from restated(remark)
     yield from spelling.restyled(remark)
     yield from spelling.relabelled(remark)
     yield from spelling.respelt(remark, asked)

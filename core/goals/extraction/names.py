@@ -68,8 +68,8 @@ def named(hunk: Hunk, ask: Ask) -> Iterator[Draft]:
     old, new = name_in(_pointed_at(hunk, ask)), name_in(ask.new)
     if not old or "(" in (old.args or "") or (new and new.chain in (old.chain, "async")):
         return
-    if re.fullmatch(r"(?:[a-z]\w*\.){2,}[A-Z]\w+", old.chain) and not hunk.has(old.chain):
-        old = Name(old.last)  # a class, which the code has without its package
+    if old.last[0].isupper() and hunk.language != "go" and not hunk.has(re.escape(old.chain)):
+        old = Name(old.last, args=old.args)  # a class, which the code has without its package
     if new and old.qualified and old.parts[:-1] == new.parts[:-1] and old.parts[0] in hunk.defined:
         old, new = (Name(it.last, ".", it.args) for it in (old, new))  # any value's method
     telling = old.qualified or words_in(old.last)[1:]
