@@ -154,6 +154,11 @@ RULES = [
 ]  # fmt: skip
 
 LOOK_ALIKES = [
+    ("a.js", "useEffect(() => { on(click); });", "Define it inside, and avoid having to use `useCallback`."),
+    ("a.js", "const a = b.c && b.c.d;", suggest("const { d } = b.c;", "I don't think `c` can be null here.")),
+    ("a.rs", "let a = std::env::current_dir().ok();", "Better to fall back to the home_dir rather than stop"),
+    ("a.py", "def run(io: IO | None):", "You always pass an `IO`, never `None`"),
+    ("a.py", "def load(a, **kwargs):", "We can safely omit the kwargs here"),
     ("a.rs", 'let a = b.or_lazily(|| "c");', suggest('let a = b.or_else_this("c");')),
     ("a.ts", 'it.only("a", () => {', "missing test"),
     ("a.ts", 'export * from "a";', "naming"),

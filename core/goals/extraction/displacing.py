@@ -17,7 +17,9 @@ def displaced(remark: Remark, ask: Ask) -> Ask | None:
         Name(it) for it in {*re.findall(rf"({CHAIN})(?:!|<[\w, ]*>)?\(", code)} - words("operators")
     ]
     pressed = remark.has("instead") or remark.has("of_the_call")
-    firm = ask.force >= Force.RULE or (ask.force == Force.REQUEST and pressed)
+    firm = ask.force >= Force.RULE or (
+        ask.force == Force.REQUEST and pressed and not remark.rambles
+    )
     namesakes = [it for it in calls if _is_namesake(it, new, hunk.language)]
     sure = namesakes or [it for it in calls if _is_akin(it, new, hunk.language, firm)]
     found = sure or (_guesses(remark, new, calls) if firm else [])
@@ -92,7 +94,7 @@ def _is_akin(call: Name, new: Name, language: str | None, firm: bool) -> bool:
         stricter = own & {"assert", "to"} and own - {"assert", "to"}  # as an assertion
         return bool(firm or stricter) and own < wanted and bool(own - words("everyday"))
     foreign = call.parts[0] != new.parts[0]
-    shared = (own & wanted) - words("everyday") or len(own & wanted) > 1
+    shared = (own & wanted) - words("everyday") - words("vague") or len(own & wanted) > 1
     ends_alike = new.qualified and new.chain.endswith(call.last)
     helper = not is_famous(new.chain, language)
     return (bool(own) and own < wanted) or bool(foreign and (ends_alike or (shared and helper)))

@@ -31,8 +31,8 @@ class Signs(Struct, frozen=True):
 
 def taken_out(remark: Remark) -> Iterator[Draft]:
     """The comment's version of the code has lost the idiom, and differs in nothing else."""
-    path = remark.hunk.path
-    for before, after in dict.fromkeys([*remark.versions, *remark.changed_lines]):
+    path, versions = remark.hunk.path, [*remark.versions, *remark.changed_lines]
+    for before, after in () if remark.has("just_here") else dict.fromkeys(versions):
         was, now = _pieces(before), _pieces(after)
         gone, added = was - now, now - was
         lost, fresh = _words(was) - _words(now), _words(now) - _words(was)

@@ -33,7 +33,7 @@ def by_their_fix(remark: Remark, asks: list[Ask]) -> Iterator[Draft]:
             )
             if hunk.opens_a_block and fires(draft, hunk.path, ask.old):
                 found = found or ask.old
-            if _another_name(ask.new, found):
+            if _another_name(ask.new, found) or (found and found in ask.new):
                 continue
             # "`a` instead of `b`" is about `b`, whatever else is on the line.
             if found and (ask.old not in remark.spans or _about(ask.old, found)):

@@ -157,7 +157,7 @@ def _weight(hunk: Hunk, use: Use, new: Name | None) -> int:
     old = Name(use.chain.rstrip("!"))
     head, everyday = old.parts[0], old.last.lower() in words("everyday")
     famous, library = is_famous(old.chain, hunk.language), is_library(head, hunk.language)
-    if head in hunk.defined or (new and _opposites(old.last, new.last)):
+    if head in hunk.defined | words("constants") or (new and _opposites(old.last, new.last)):
         return -2
     if hunk.has(rf"\b(?:self|this)\.(?!assert){re.escape(old.last)}\b"):
         return 0 if use.called and not everyday else -2

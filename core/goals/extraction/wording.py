@@ -69,7 +69,7 @@ def objects_to(remark: Remark, sentence: str, start: int, end: int, closely: boo
     # In a long comment, an objection far from the topic is to something else.
     near = f"{before[-80:]}{topic}{after[:80]}"
     objection = cue("objection").search(near) if remark.rambles else remark.has("objection")
-    return bool(close or (telling and objection and not remark.has("just_here")))
+    return bool(close or (telling and objection)) and not remark.has("just_here")
 
 
 def _all(remark: Remark, kind: str) -> Iterator[re.Match[str]]:
