@@ -127,6 +127,11 @@ RULES = [
     ("a.ts", "check.truthy(a, b.size() > 0);", suggest("check.filled(a, b.size());"), "c.truthy(d, e > 0)", "c.truthy(d, e)"),
     ("a.js", "a = state.parts[this.id].b", "Use `this.ownState()` instead of `state.parts[this.id]`", "c.parts[this.id]", "c.parts[0]"),
     ("a.py", "from shop.faults import Alarm", "`faults.Alarm` is deprecated", "raise Alarm(a)", "raise AlarmClock(a)"),
+    ("a.go", "return nil, err", suggest('return nil, fmt.Errorf("open: %w", err)'), "return 0, err", "return 0, nil"),
+    ("a.py", "    size=None, rows=[]):", suggest("    size=None, rows=None):\n    rows = rows or []"), "def f(a=[]): pass", "a = []"),
+    ("a.kt", "} catch (e: Exception) {", suggest("} catch (e: BadPrice) {", "The rest should surface."), "try { a() } catch (b: Exception) {}", "try { a() } catch (b: BadTax) {}"),
+    ("a.go", "func NewSkuList() {", suggest("func NewSKUList() {", "SKU goes in capitals."), "a := parseSku(b)", "a := skuOf(Skull)"),
+    ("a.js", "Object.freeze(a);", "These should use the safe copies like `ObjectFreeze`.", "Object.freeze(b)", "ObjectFreeze(b)"),
     # A helper that is named for what the line does by hand
     ("a.go", "a := &shop.PriceList{Name: b}", "Can you use NewPriceList instead?", "c := shop.PriceList{}", "var c shop.PriceList"),
     ("a.rs", "Err(ShopError::Storage(format!(", suggest("Err(storage_err!("), "let e = ShopError::Storage(a);", "let e = ShopError::Tax(a);"),
@@ -154,6 +159,7 @@ RULES = [
 ]  # fmt: skip
 
 LOOK_ALIKES = [
+    ("a.rs", "let a = {", "We avoid `let` blocks."),
     ("a.js", "useEffect(() => { on(click); });", "Define it inside, and avoid having to use `useCallback`."),
     ("a.js", "const a = b.c && b.c.d;", suggest("const { d } = b.c;", "I don't think `c` can be null here.")),
     ("a.rs", "let a = std::env::current_dir().ok();", "Better to fall back to the home_dir rather than stop"),

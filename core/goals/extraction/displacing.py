@@ -21,6 +21,7 @@ def displaced(remark: Remark, ask: Ask) -> Ask | None:
         ask.force == Force.REQUEST and pressed and not remark.rambles
     )
     namesakes = [it for it in calls if _is_namesake(it, new, hunk.language)]
+    namesakes += [it for it in calls if not namesakes and _is_its_twin(it, new)]
     sure = namesakes or [it for it in calls if _is_akin(it, new, hunk.language, firm)]
     found = sure or (_guesses(remark, new, calls) if firm else [])
     if not found and ask.force >= Force.RULE and not remark.has("addition"):
@@ -30,6 +31,8 @@ def displaced(remark: Remark, ask: Ask) -> Ask | None:
     call, force = found[0], ask.force
     moved = bool(namesakes) and call.qualified  # which is no matter of this place alone
     old = call.chain if moved or is_library(call.parts[0], hunk.language) else call.last
+    if _is_its_twin(call, new) and not remark.has("just_here"):
+        force = max(force, Force.REQUEST)
     return Ask(old, ask.new, Force.REQUEST if moved and force == Force.IDEA else force, not sure)
 
 
@@ -85,6 +88,13 @@ def _is_namesake(call: Name, new: Name, language: str | None) -> bool:
     """`clock.now` for `time.now`."""
     telling = set(words_in(new.last)) - words("everyday") or is_famous(call.chain, language)
     return bool(new.qualified and telling) and words_in(call.last) == words_in(new.last)
+
+
+def _is_its_twin(call: Name, new: Name) -> bool:
+    """The same call as a free function: `ObjectKeys` for `Object.keys`, `url::url_to_path`."""
+    own, other = words_in(call.last), words_in(new.last)
+    longer = new.qualified and own[1:] and other[1:] == own
+    return bool(longer or (call.qualified and other == words_in(call.chain)))
 
 
 def _is_akin(call: Name, new: Name, language: str | None, firm: bool) -> bool:

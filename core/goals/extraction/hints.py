@@ -2,15 +2,15 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 
 from msgspec import Struct
 
 from core.goals.extraction.catalogue import idioms, matching
 from core.goals.extraction.draft import Draft
-from core.goals.extraction.hunk import fires, matches
-from core.goals.extraction.idioms import MAX_LABEL, MAX_TERSE
+from core.goals.extraction.hunk import bare, fires, matches
+from core.goals.extraction.idioms import MAX_LABEL, MAX_NEW_WORDS, MAX_TERSE
 from core.goals.extraction.remark import Remark
 from core.goals.extraction.vocabulary import stems, words
 from core.goals.extraction.wording import objects_to
@@ -27,6 +27,7 @@ class Signs(Struct, frozen=True):
     good: set[str]
     own: set[str]  # those that its detector looks for
     english: set[str]
+    on_request: bool
 
 
 def taken_out(remark: Remark) -> Iterator[Draft]:
@@ -47,6 +48,30 @@ def taken_out(remark: Remark) -> Iterator[Draft]:
             confined = gone.keys() <= idiom.bad | _pieces(" ".join(found)).keys() | FORMATTING
             if found and confined and not fires(draft, path, after):
                 yield draft
+
+
+def cured(remark: Remark) -> Iterator[Draft]:
+    """A suggestion has lost the idiom, and has its usual cure or one name in place of its own."""
+    hunk, after = remark.hunk, remark.suggestion
+    if not after or remark.has("just_here") or remark.rambles:
+        return
+    places = remark.suggested_over
+    was, now = _pieces(bare(hunk.text(places))).keys(), _pieces(bare(after)).keys()
+    added = {*_pieces(after) - _pieces(hunk.text(places))}
+    lost, fresh = _words(was - now), _words(now - was)
+    if len(fresh) > MAX_NEW_WORDS or any(map(str.isdigit, fresh)):
+        return
+    above = hunk.text([at for at in hunk.every if at not in places])
+    for idiom in _signs(hunk.language, requested=True):
+        cure = idiom.good - idiom.bad
+        whole = len(cure - added - was) <= len(cure) // 5
+        usual = whole and _words(cure & added) and (len(cure) > MAX_LABEL or not idiom.on_request)
+        own = not idiom.on_request and lost <= idiom.own - idiom.good and remark.prose
+        renamed = own and len(lost) == len(fresh) == 1
+        if (usual or renamed) and hunk.finds(idiom.draft, places):
+            left = matches(idiom.draft, hunk.path, f"{above}\n{after}")
+            if all(lines.stop <= above.count("\n") + 1 for _, lines in left):
+                yield idiom.draft
 
 
 def pointed_at(remark: Remark) -> Iterator[Draft]:
@@ -84,15 +109,15 @@ def labelled(remark: Remark) -> Iterator[Draft]:
 
 
 @cache
-def _signs(language: str | None) -> list[Signs]:
+def _signs(language: str | None, requested: bool = False) -> list[Signs]:
     signs = []
     for it in idioms(language):
-        if not (it.on_request or it.tests or it.names):
+        if not ((it.on_request and not requested) or it.tests or it.names):
             english = f"{it.name} {it.instead} {it.comment} {it.says} {it.against}"
             own = re.sub(r"\\.", " ", it.regex or f"{it.pattern} {it.rule}")
             bad, good, sought = ({*_pieces(code)} for code in (it.bad, it.good, own))
             said = stems(re.sub(r"\\.|[A-Z_]{3,}", " ", english))
-            signs.append(Signs(it.draft(), bad, good, sought, said))
+            signs.append(Signs(it.draft(), bad, good, sought, said, it.on_request))
     return signs
 
 
@@ -100,5 +125,5 @@ def _pieces(code: str) -> Counter[str]:
     return Counter(re.findall(r"\w+|\S", code))
 
 
-def _words(pieces: Counter[str]) -> set[str]:
+def _words(pieces: Iterable[str]) -> set[str]:
     return {piece for piece in pieces if re.match(r"\w", piece)}

@@ -126,7 +126,8 @@ def mended(fragment: str) -> str:
             closing.pop()
         elif char in ")]}" and not closing:
             block = "try {" if re.search(r"\} (?:catch|finally)\b", fragment) else "if (x) {"
-            opening = {")": "f(", "]": "[", "}": block}[char] + opening
+            call = "def f(" if re.search(r"\)(?: -> .*)?:$", fragment, re.M) else "f("
+            opening = {")": call, "]": "[", "}": block}[char] + opening
     body = " pass" if not closing and fragment.rstrip().endswith(":") else ""
     return f"{opening}{fragment}{body}\n{''.join(reversed(closing))}\n"
 

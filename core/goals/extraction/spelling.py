@@ -27,6 +27,17 @@ def restyled(remark: Remark) -> Iterator[Draft]:
             for draft in (it.draft() for it in plain if it.regex):
                 if fires(draft, hunk.path, line) and not fires(draft, hunk.path, after):
                     yield draft
+            yield from _acronym(remark, old, new)
+
+
+def _acronym(remark: Remark, old: str, new: str) -> Iterator[Draft]:
+    """One word of the name is to be in capitals, or is not to be."""
+    was, now = (re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", it) for it in (old, new))
+    changed = [pair for pair in zip(was, now, strict=False) if pair[0] != pair[1]]
+    meant = remark.states_a_rule or remark.has("spelling")
+    if meant and len(changed) == 1 and all(it[0].isupper() for it in changed[0]):
+        ((word, spelt),) = changed
+        yield Draft(word, Detection(rf"(\b|[a-z]){word}([A-Z][a-z]|[A-Z]{{2}}|\b)"), f"`{spelt}`")
 
 
 def relabelled(remark: Remark) -> Iterator[Draft]:
