@@ -153,12 +153,27 @@ RULES = [
     ("a.ts", "a = oldFetch(b);", "We'd like to avoid any new calls to `oldFetch`.", "oldFetch(c)", "fetch(c)"),
     ("a.ts", "a = oldFetch(b);", "We are trying to get rid of `oldFetch`.", "oldFetch(c)", "fetch(c)"),
     # A convention, by one new spelling
+    ("a.py", 'stats.count("hits")', "Add the prefix `$`: `$hits`", 'a.count("misses")', 'a.count("$misses")'),
     ("a.py", 'a = os.getenv("DEPTH")', suggest('a = os.getenv("SHOP_DEPTH")', "Prefix it with `SHOP_`."), "os.getenv('SIZE', 1)", "os.getenv('SHOP_SIZE', 'a')"),
     ("a.go", 'set.Text(&a, "tax_rate", "b")', "We separate flags with hyphens: `tax-rate`", 'f.Text(&b, "log_dir", "c")', 'f.Text(&b, "log-dir", "c_d")'),
     ("a.py", "def addRow(a):", suggest("def add_row(a):"), "def dropRow(): pass", "def drop_row(): pass"),
 ]  # fmt: skip
 
 LOOK_ALIKES = [
+    # A fix to the logic, which happens to be shorter
+    ("a.py", "if a < lo or a > hi:", suggest("if lo <= a <= hi:", "The condition is backwards.")),
+    ("a.py", "if a < lo or a > hi:", suggest("if lo <= a <= hi:")),
+    ("a.ts", "if (user && user.paid) {", suggest("if (user.paid) {")),
+    ("a.py", "a = b(c) + 1", suggest("a = d(c)")),
+    ("a.py", "if user and user.paid:", suggest("if user.paid:")),
+    ("a.py", "a = sorted(b, reverse=True)", suggest("a = sorted(b)", "Wrong order")),
+    ("a.js", "a = b.filter(Boolean).length;", suggest("a = b.length;", "Empty ones count too.")),
+    ("a.py", "a = b.detach().cpu().numpy()", suggest("a = b.numpy()")),
+    ("a.py", "if paid and late:", suggest("if paid or late:", "This should always retry.")),
+    ("a.py", "a = b.created_at", "We use `updated_at` instead of `created_at` for this sort."),
+    ("a.py", "a = b.start_date", "We need `end_date` instead of `start_date`, we always bill late."),
+    ("a.py", "print(a)", suggest("return a", "This needs to be returned.")),
+    ("a.py", "a = json.loads(b)", suggest("a = parse_json_lines(b)", "It has one object per line.")),
     ("a.rs", "let a = {", "We avoid `let` blocks."),
     ("a.js", "useEffect(() => { on(click); });", "Define it inside, and avoid having to use `useCallback`."),
     ("a.js", "const a = b.c && b.c.d;", suggest("const { d } = b.c;", "I don't think `c` can be null here.")),
@@ -319,6 +334,8 @@ def test_a_look_alike(path, line, body):
         ("a.go", "x := path.Join(a)", "Use `filepath.Join` instead of `path.Join`", "filepath.Join($$$ARGS)", ('import "path/filepath"',)),
         ("a.py", "os.path.isfile(a)", "Use `Path(a).is_file()` rather than `os.path.isfile(a)`", "Path($$$ARGS).is_file()", ("from pathlib import Path",)),
         ("a.java", "a = b.keySet().contains(c);", "`containsKey`", "$A.containsKey($B)", ()),
+        ("a.py", "a = cut(trim(b))", suggest("a = short(b)"), None, ()),
+        ("a.py", "a = cut(trim(b))", suggest("a = short(b)", "This can just be:"), "short($A)", ()),
         ("a.py", "os.system(a)", "Use `subprocess.run` instead of `os.system`", None, ()),
         ("a.py", "random.randint(1, 6)", "Use `secrets.randbelow` instead of `random.randint`", None, ()),
         ("a.py", "random.random()", "Don't use `random.random()`, use `secrets.SystemRandom().random()` instead.", "secrets.SystemRandom().random($$$ARGS)", ("import secrets",)),

@@ -88,6 +88,7 @@ def _drafts(remark: Remark) -> Iterator[Draft]:
     yield from spelling.restyled(remark)
     yield from spelling.relabelled(remark)
     yield from spelling.respelt(remark, asked)
+    yield from spelling.spread(remark)
     yield from hints.cured(remark)
     yield from hints.labelled(remark)
     if remark.insisting:

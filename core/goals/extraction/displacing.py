@@ -42,7 +42,7 @@ def suggested_call(remark: Remark) -> list[Ask]:
     old, new = ({*re.findall(r"\w+", code)} for code in (before, after))
     own = re.findall(r"(?<![\w.:])(\w+)\(", after)
     fresh = [it for it in own if {it} == new - old and not is_famous(it, remark.hunk.language)]
-    return [Ask("", it) for it in fresh[:1] if len(old - new) < 3 and not remark.has("just_here")]
+    return [Ask("", it) for it in fresh[:1] if len(old - new) < 3 and not remark.argues]
 
 
 def _guesses(remark: Remark, new: Name, calls: list[Name]) -> list[Name]:

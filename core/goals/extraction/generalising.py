@@ -72,7 +72,7 @@ def _abstracted(node: "SgNode", shown: str, hunk: Hunk, whole: bool) -> Iterator
     local = variables(f"{pattern} {rewrite}", language)
     if language == "go":
         local -= {*re.findall(r"(\w+)\.[A-Z]\w*\(", f"{pattern} {rewrite}")} - hunk.defined
-    if whole and local and fixed[len(local) + 1 :]:  # it is quoted, so only the fix is lost
+    if whole and local and len({*fixed} - local) > 1:  # it is quoted, so only the fix is lost
         for number, name in enumerate(sorted(local)):
             pattern = _alone(name).sub(f"$V{number}", pattern)
         yield Draft(" ".join(fixed), Detection(pattern, "ast-grep"), f"`{shown}`")

@@ -89,7 +89,8 @@ def _raised(helper: Name, code: str, remark: Remark) -> Iterator[tuple[str, str]
 def _library_call(helper: Name, code: str, remark: Remark) -> Iterator[tuple[str, str]]:
     """`read_json` for `JSON.parse`."""
     own, language = {*words_in(helper.last)}, remark.hunk.language
-    if is_famous(helper.chain, language) or len(own) < 2 or not helper.last[0].islower():
+    ours = not is_famous(helper.chain, language) and len(own) > 1 and helper.last[0].islower()
+    if not ours or (remark.suggestion and remark.argues):
         return
     calls = {it for it in re.findall(rf"({CHAIN})\(", bare(code)) if is_famous(it, language)}
     akin = [it for it in calls if Name(it).qualified and Name(it).parts[0].lower() in own]

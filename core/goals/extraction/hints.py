@@ -40,7 +40,10 @@ def taken_out(remark: Remark) -> Iterator[Draft]:
         small = len(gone + added) <= MAX_CHANGED and not any(map(str.isdigit, fresh))
         # Code is quoted carelessly, so only a suggestion can be about signs alone.
         meant = lost or fresh or (after == remark.suggestion and {*gone, *added} - FORMATTING)
-        for idiom in _signs(remark.hunk.language) if meant and small else ():
+        argued, unguarded = not added and remark.argues, not added and gone.keys() & {"&", "|"}
+        for idiom in _signs(remark.hunk.language) if meant and small and not argued else ():
+            if unguarded and not idiom.good <= idiom.bad:  # its cure keeps the guard
+                continue
             theirs = lost <= idiom.own and fresh <= idiom.good - idiom.bad
             touched = gone.keys() & idiom.bad or added.keys() <= idiom.good
             draft, explains = idiom.draft, theirs and touched
@@ -51,27 +54,30 @@ def taken_out(remark: Remark) -> Iterator[Draft]:
 
 
 def cured(remark: Remark) -> Iterator[Draft]:
-    """A suggestion has lost the idiom, and has its usual cure or one name in place of its own."""
+    """A suggestion has lost the idiom, and has its usual cure or another type in its place."""
     hunk, after = remark.hunk, remark.suggestion
     if not after or remark.has("just_here") or remark.rambles:
         return
     places = remark.suggested_over
-    was, now = _pieces(bare(hunk.text(places))).keys(), _pieces(bare(after)).keys()
-    added = {*_pieces(after) - _pieces(hunk.text(places))}
-    lost, fresh = _words(was - now), _words(now - was)
+    before, above = hunk.text(places), hunk.text([at for at in hunk.every if at not in places])
+    was, now = _pieces(bare(before)).keys(), _pieces(bare(after)).keys()
+    added, lost, fresh = {*_pieces(after) - _pieces(before)}, _words(was - now), _words(now - was)
     if len(fresh) > MAX_NEW_WORDS or any(map(str.isdigit, fresh)):
         return
-    above = hunk.text([at for at in hunk.every if at not in places])
+    retyped = remark.prose and len(lost) == len(fresh) == 1 and min(fresh)[0].isupper()
     for idiom in _signs(hunk.language, requested=True):
-        cure = idiom.good - idiom.bad
-        whole = len(cure - added - was) <= len(cure) // 5
-        usual = whole and _words(cure & added) and (len(cure) > MAX_LABEL or not idiom.on_request)
-        own = not idiom.on_request and lost <= idiom.own - idiom.good and remark.prose
-        renamed = own and len(lost) == len(fresh) == 1
-        if (usual or renamed) and hunk.finds(idiom.draft, places):
+        replaced = retyped and not idiom.on_request and lost <= idiom.own - idiom.good
+        if (replaced or _is_its_cure(idiom, added, {*was})) and hunk.finds(idiom.draft, places):
             left = matches(idiom.draft, hunk.path, f"{above}\n{after}")
             if all(lines.stop <= above.count("\n") + 1 for _, lines in left):
                 yield idiom.draft
+
+
+def _is_its_cure(idiom: Signs, added: set[str], there: set[str]) -> bool:
+    """Four fifths of it are there. A short one is too little for what good code often has."""
+    cure = idiom.good - idiom.bad
+    whole = _words(cure & added) and len(cure - added - there) <= len(cure) // 5
+    return bool(whole) and (len(cure) > MAX_LABEL or not idiom.on_request)
 
 
 def pointed_at(remark: Remark) -> Iterator[Draft]:

@@ -7,14 +7,15 @@ from functools import cached_property
 import pyromark
 
 from core.facts import ReviewComment
-from core.goals.extraction.hunk import Hunk
-from core.goals.extraction.vocabulary import cue
+from core.goals.extraction.hunk import MAX_LINE_LENGTH, Hunk
+from core.goals.extraction.vocabulary import cue, stems, words
 
 MAX_CHARACTERS = 4000
 LONG_COMMENT = 40  # words
 MAX_SENTENCE = 400
 MAX_VERSIONS = 12
 _ASIDES = r"(?m)^ {0,3}>.*|<details[\s\S]*|<!--[^>]*>|\]\([^\s()]*\)|https?://[^\s`]+"
+_OVERLONG = rf"(?m)^(.{{{MAX_LINE_LENGTH}}}).+"
 _SPAN = r"`[^`\n]+`"
 _SENTENCE = r"(?:`[^`\n]+`|\b(?:e\.g|i\.e|vs)\.|[^.?!\n]|[.?!](?=[^\s.?!]))+[.?!]*"
 # Code that was typed without backticks: `a.b`, `a()`, `a_b`, `aB`.
@@ -77,6 +78,12 @@ class Remark:
     def rambles(self) -> bool:
         return len(self.english.split()) > LONG_COMMENT and not self.states_a_rule
 
+    @cached_property
+    def argues(self) -> bool:
+        """It says more than "please", and not that its edit is one of form."""
+        said = stems(self.english) - stems(" ".join(words("suggesting")))
+        return bool(said) and not (self.states_a_rule or self.has("of_form"))
+
     def has(self, name: str) -> bool:
         """Whether its English has a cue of `data/idioms-phrases.toml`."""
         return bool(cue(name).search(self.english))
@@ -89,19 +96,17 @@ class Remark:
     def versions(self) -> list[tuple[str, str]]:
         """Commented code, with each whole piece of code that the comment has in its place."""
         hunk = self.hunk
-        lines = [hunk.lines[at].strip() for at in hunk.near]
-        spans = [it for it in self.spans[:MAX_VERSIONS] if f"`{it}`" in self.wanted]
-        return [
-            *((hunk.text(hunk.replaced_by(it)), it) for it in self.blocks[:2] if it),
-            *((old, new) for new in spans for old in get_close_matches(new, lines, 1, 0.7)),
-        ]
+        blocks = [(hunk.text(hunk.replaced_by(it)), it) for it in self.blocks[:2] if it]
+        return blocks + self._like_a_line([it for it in self.spans if f"`{it}`" in self.wanted])
 
     @cached_property
     def changed_lines(self) -> list[tuple[str, str]]:
         """The same, line by line, for a block that changes more than one thing."""
+        return self._like_a_line("\n".join(self.blocks[:2]).split("\n"))
+
+    def _like_a_line(self, written: list[str]) -> list[tuple[str, str]]:
         lines = [self.hunk.lines[at].strip() for at in self.hunk.near]
-        written = [line.strip() for block in self.blocks[:2] for line in block.split("\n")]
-        fresh = [it for it in written[:MAX_VERSIONS] if it not in lines]
+        fresh = [it for it in map(str.strip, written[:MAX_VERSIONS]) if it not in lines]
         return [(old, new) for new in fresh for old in get_close_matches(new, lines, 1, 0.7)]
 
     def _if_in_the_code(self, word: re.Match[str]) -> str:
@@ -128,7 +133,7 @@ class Remark:
                     code = "".join(lines)
                     if "diff" in info:
                         code = re.sub(r"(?m)^(?:-|@@|\+\+\+).*\n|^[+ ]", "", code)
-                    self.blocks.append(code.rstrip("\n"))
+                    self.blocks.append(re.sub(_OVERLONG, r"\1", code).rstrip("\n"))
                     if "suggestion" in info and self.suggestion is None:
                         self.suggestion = self.blocks[-1]
         return b"\n".join([*kept, raw[done:]]).decode()

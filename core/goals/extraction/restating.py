@@ -4,6 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from core.goals.extraction.draft import Draft
 from core.goals.extraction.generalising import generalised
 from core.goals.extraction.hunk import Hunk, tokens
@@ -20,13 +22,15 @@ _OF_THIS_VALUE = r"(?:[\w.:]+\(\$A\)|\$A\.\w+(?:\(\))?) \$A|\$A\.\w+ \$A\.\w+"
 
 
 def restated(remark: Remark) -> Iterator[Draft]:
-    if remark.has("just_here") or remark.blocks[1:]:  # two versions leave the matter open
+    """Nothing here proves the two alike, so there is a rewrite only if the comment says so."""
+    if remark.has("just_here") or remark.argues or remark.blocks[1:]:  # two leave the matter open
         return
-    for before, after in remark.versions + remark.changed_lines * remark.states_a_rule:
+    by_line = remark.changed_lines if remark.states_a_rule else []
+    for before, after in remark.versions + by_line:
         for draft in _one_edit(remark.hunk, before, after):
             old, new = draft.detection.pattern, draft.rewrite or ""
-            if _holds_for_any(old, new) and (_is_plainer(old, new) or _is_urged(remark, old, new)):
-                yield draft
+            if _holds_for_any(old, new) and _is_of_form(remark, old, new):
+                yield draft if remark.has("plainer") else replace(draft, rewrite=None)
 
 
 def _one_edit(hunk: Hunk, before: str, after: str) -> list[Draft]:
@@ -51,29 +55,37 @@ def _holds_for_any(old: str, new: str) -> bool:
     return not (dropped or particular or old.lower() == new.lower())
 
 
-def _is_plainer(old: str, new: str) -> bool:
-    """It has fewer names, or one call takes in an operator, or an operand is not repeated."""
-    was, now = _names(old), _names(new)
-    in_order = [*_operands(old)] == [*_operands(new)] and re.search(r"\w!?\(", old)
-    taken_in = (_signs(old) - _signs(new)).keys() - {*"().,&*", *was, "true", "false"}
-    absorbed = now - was and taken_in and _is_shorter(old, new)
-    if in_order and (now.total() < was.total() or (absorbed and now.total() == was.total())):
-        return True
-    said_once = _operands(new).total() < _operands(old).total()
-    return said_once and (now - was).total() < 2 and _is_shorter(old, new)
-
-
-def _is_urged(remark: Remark, old: str, new: str) -> bool:
-    """The comment's words say that the edit is one of form."""
+def _is_of_form(remark: Remark, old: str, new: str) -> bool:
     gone, fresh = _names(old) - _names(new), _names(new) - _names(old)
+    signs = iter(it[0] for it in tokens(old))
+    if all(it[0] in signs for it in tokens(new)):  # it only takes something away
+        return remark.has("needless")
+    if not (gone or fresh or _is_said_once(old, new)):  # it only changes an operator
+        return False
     swapped = gone.total() == fresh.total() == 1 and "(" in old
+    null_safe = re.search(r"[&?]\.|\?\?", new)
     grown = not _signs(old) - _signs(new)
     return (
-        remark.states_a_rule
+        _is_folded(old, new)
+        or (_is_said_once(old, new) and bool(remark.has("of_form") or fresh or null_safe))
+        or remark.states_a_rule
         or (remark.has("plainer") and not (swapped or grown or remark.rambles))
-        or (remark.has("by_default") and _is_shorter(old, new) and not fresh)
-        or (remark.has("spreads") and ("(" in new or not fresh))
+        or (remark.has("spreads") and "(" in new)
     )
+
+
+def _is_folded(old: str, new: str) -> bool:
+    """It has fewer names, or one new call takes in an operator."""
+    was, now = _names(old), _names(new)
+    in_order = [*_operands(old)] == [*_operands(new)] and re.search(r"\w!?\(", old)
+    taken_in = (_signs(old) - _signs(new)).keys() - {*"().,&*+-/1", *was, "true", "false"}
+    absorbed = now - was and taken_in and _is_shorter(old, new) and now.total() == was.total()
+    return bool(in_order and (now.total() < was.total() or absorbed))
+
+
+def _is_said_once(old: str, new: str) -> bool:
+    fewer = _operands(new).total() < _operands(old).total()
+    return fewer and (_names(new) - _names(old)).total() < 2 and _is_shorter(old, new)
 
 
 def _is_shorter(old: str, new: str) -> bool:
@@ -89,5 +101,6 @@ def _operands(code: str) -> Counter[str]:
 
 
 def _names(code: str) -> Counter[str]:
+    plain = words("constants") | words("operators")
     found = re.findall(r"(?<![$\w])([A-Za-z_]\w*)(\(?)", code)
-    return Counter(name for name, called in found if called or name not in words("constants"))
+    return Counter(name for name, called in found if called or name not in plain)

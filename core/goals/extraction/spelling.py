@@ -53,7 +53,7 @@ def relabelled(remark: Remark) -> Iterator[Draft]:
         start, prefix = r"""^[^"']*\([^()"']*["']""", new.removesuffix(old)
         sign = next((it for it in "_-" if it in old and it not in new), "")
         if prefix != new:
-            rule = {"regex": start, "not": {"regex": start + prefix}}
+            rule = {"regex": start, "not": {"regex": start + re.escape(prefix)}}
             instead = f"a name that starts with `{prefix}`"
         elif sign:
             rule, instead = {"regex": rf"{start}[\w-]*{sign}"}, f"a name like `{new}`"
@@ -101,13 +101,17 @@ def ruled_out(remark: Remark, ask: Ask) -> Iterator[Draft]:
 
 
 def respelt(remark: Remark, asks: list[Ask]) -> Iterator[Draft]:
-    """A word is to be spelt another way: "we say `login`", "and the same for the others"."""
+    """A word is to be spelt another way: "we say `login`"."""
     for ask in asks:
         alike = SequenceMatcher(None, ask.old.lower(), ask.new.lower()).ratio() > 0.8
         if ask.force >= Force.RULE and alike and ask.old.isalpha() and ask.new in remark.spans:
             draft = Draft(ask.old, Detection(f"{ask.old}([^a-z]|$)"), f"`{ask.new}`")
             if remark.hunk.finds(draft, remark.hunk.meant):
                 yield draft
+
+
+def spread(remark: Remark) -> Iterator[Draft]:
+    """A word in a text is corrected, "and the same for the others"."""
     if not remark.has("spreads"):
         return
     hunk, word = remark.hunk, r"\.?\w[\w.-]*\w"
