@@ -160,6 +160,9 @@ RULES = [
 ]  # fmt: skip
 
 LOOK_ALIKES = [
+    ("a.rs", "if rows.len() == 0 {", "This type has no is_empty"),
+    ("a.rs", "let a = b.clone();", "Can we avoid this clone?"),
+    ("a.ts", "const a = b ? c : d ? e : f;", "The nested ternary was there before."),
     # A fix to the logic, which happens to be shorter
     ("a.py", "if a < lo or a > hi:", suggest("if lo <= a <= hi:", "The condition is backwards.")),
     ("a.py", "if a < lo or a > hi:", suggest("if lo <= a <= hi:")),

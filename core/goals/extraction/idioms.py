@@ -113,7 +113,7 @@ def by_both_names(remark: Remark, ask: Ask) -> Iterator[Draft]:
 def _mentioned(remark: Remark, asks: list[Ask]) -> list[str]:
     """What the comment may be offering without saying "use": its code, and its rarer words."""
     length = len(remark.english.split())
-    offering = length <= MAX_TERSE or remark.has("offering")
+    offering = (length <= MAX_TERSE and not remark.has("setback")) or remark.has("offering")
     if not offering or remark.has("just_here") or any(it.old in remark.spans for it in asks):
         return []
     there = remark.hunk.text(remark.hunk.wide)
