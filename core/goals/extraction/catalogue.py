@@ -17,6 +17,7 @@ from core.rules.rule import Detection
 from core.rules.scope import TESTS, is_test
 
 FILES = ("python", "script", "jvm", "go", "rust", "ruby", "others", "shared")
+MAX_PATTERN_BYTES = 1 << 18  # past this RE2 stops caching, and still answers
 TEST_PATHS = tuple(f"**/{pattern.rstrip('/')}" for pattern in TESTS)
 _NICKNAMES = {"js": "javascript typescript tsx", "ts": "typescript tsx", "c": "c cpp"}
 Key = Literal["says", "against", "fix"]
@@ -122,13 +123,15 @@ def successors(language: str | None) -> dict[str, list[str]]:
 
 @cache
 def _finder(language: str | None, key: Key) -> Callable[[str], list[Idiom]]:
-    """One pass over the text, however many idioms there are."""
+    """One pass over the text picks out the few patterns whose words it has."""
     import re2
 
-    having, patterns = [it for it in idioms(language) if getattr(it, key)], re2.Set.SearchSet()
+    having, patterns = [it for it in idioms(language) if getattr(it, key)], re2.Filter()
+    options = re2.Options()
+    options.max_mem, options.log_errors = MAX_PATTERN_BYTES, False
     for idiom in having:
         english = rf"(?im)(?:^|\W)(?:{spelt_out(getattr(idiom, key))})"
-        patterns.Add(idiom.fix if key == "fix" else english)
+        patterns.Add(idiom.fix if key == "fix" else english, options)
     patterns.Compile()
     return lambda text: [having[at] for at in sorted(patterns.Match(text) or ())]
 

@@ -12,7 +12,7 @@ from core.goals.extraction.draft import Draft
 from core.goals.extraction.hunk import bare, fires, matches
 from core.goals.extraction.idioms import MAX_LABEL, MAX_NEW_WORDS, MAX_TERSE
 from core.goals.extraction.remark import Remark
-from core.goals.extraction.vocabulary import stems, words
+from core.goals.extraction.vocabulary import stems, stems_of
 from core.goals.extraction.wording import objects_to
 
 MAX_CHANGED = 10  # different words and signs
@@ -105,12 +105,17 @@ def labelled(remark: Remark) -> Iterator[Draft]:
     # One that names an idiom outright is about that one, even if it is not there.
     if length > 2 * MAX_TERSE or asking or remark.spans or matching(hunk, "says", remark.prose):
         return
+    telling = said - stems_of("vague")
     for idiom in sorted(_signs(hunk.language), key=lambda it: len(said - it.english)):
         shared = len(said & idiom.english)
         enough = shared > (length > MAX_LABEL) and len(said - idiom.english) <= shared // 3
         contrary = idiom.bad <= idiom.good and remark.has("objection")  # "braces not needed"
-        telling = said & idiom.english - stems(" ".join(words("vague")))
-        if enough and telling and not contrary and hunk.finds(idiom.draft, hunk.focus):
+        if (
+            enough
+            and telling & idiom.english
+            and not contrary
+            and hunk.finds(idiom.draft, hunk.focus)
+        ):
             yield idiom.draft
 
 

@@ -8,7 +8,7 @@ import pyromark
 
 from core.facts import ReviewComment
 from core.goals.extraction.hunk import MAX_LINE_LENGTH, Hunk
-from core.goals.extraction.vocabulary import cue, stems, words
+from core.goals.extraction.vocabulary import cue, stems, stems_of
 
 MAX_CHARACTERS = 4000
 LONG_COMMENT = 40  # words
@@ -81,7 +81,7 @@ class Remark:
     @cached_property
     def argues(self) -> bool:
         """It says more than "please", and not that its edit is one of form."""
-        said = stems(self.english) - stems(" ".join(words("suggesting")))
+        said = stems(self.english) - stems_of("suggesting")
         return bool(said) and not (self.states_a_rule or self.has("of_form"))
 
     def has(self, name: str) -> bool:

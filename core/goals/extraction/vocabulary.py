@@ -35,6 +35,11 @@ def stems(text: str) -> set[str]:
     return {re.sub(r"(?:ing|ed|es|s|e)$", "", word)[:6] for word in telling}
 
 
+@cache
+def stems_of(kind: str) -> set[str]:
+    return stems(" ".join(words(kind)))
+
+
 def spelt_out(phrase: str) -> str:
     """With each piece that it names filled in."""
     pieces = data("phrases")["pieces"]
