@@ -91,6 +91,14 @@ def test_a_goal_from_the_command_line(checkout):
     assert "`G1-eval` counts `eval($A)`: 1 instance." in done.stdout
 
 
+def test_a_goal_that_counts_only_some_calls_says_which(checkout):
+    line, body = 'os.getenv("DEPTH")', "Prefix it with `SHOP_`: `SHOP_DEPTH`"
+    comment = COMMENTS[0] | {"body": body, "diff_hunk": f"@@ -0,0 +1 @@\n+{line}"}
+    checkout.commit({"a.py": f'{line}\nos.getenv("SHOP_SIZE")\n', "c.json": json.dumps([comment])})
+    done = checkout.acis("extract", "--comments", "c.json")
+    assert "counts `getenv given a name without SHOP_`: 1" in done.stdout
+
+
 def test_goals_are_not_lost_in_a_ledger_that_belongs_to_the_app(checkout):
     checkout.commit({".index/ledger.json": '{"began": "2030-01-01T00:00:00Z"}'})
     checkout.git("branch", "acis/ledger")

@@ -15,6 +15,7 @@ from core.rules.rule import Detection
 
 _DOT = r"(?:\??\.|::|->)"
 CHAIN = rf"[A-Za-z_$][\w$]*(?:{_DOT}[A-Za-z_]\w*)*"
+WORD = r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+"  # in a name
 _NAME = (
     rf"(?:await |new )?(?P<lead>[.@]|->)?(?P<chain>(?:(?<!new ){CHAIN}\(\)\.)?{CHAIN}[!?]?)"
     r"(?:\((?P<args>.*)\))?"
@@ -208,7 +209,7 @@ def _opposites(old: str, new: str) -> bool:
 
 
 def words_in(name: str) -> list[str]:
-    return [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+", name)]
+    return [word.lower() for word in re.findall(WORD, name)]
 
 
 def _detectors(

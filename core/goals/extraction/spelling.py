@@ -7,7 +7,7 @@ from difflib import SequenceMatcher, get_close_matches
 from core.goals.extraction.catalogue import idioms
 from core.goals.extraction.draft import Draft
 from core.goals.extraction.hunk import fires
-from core.goals.extraction.names import CHAIN, Name, is_library, words_in
+from core.goals.extraction.names import CHAIN, WORD, Name, is_library, words_in
 from core.goals.extraction.remark import Remark
 from core.goals.extraction.vocabulary import words
 from core.goals.extraction.wording import Ask, Force
@@ -32,7 +32,7 @@ def restyled(remark: Remark) -> Iterator[Draft]:
 
 def _acronym(remark: Remark, old: str, new: str) -> Iterator[Draft]:
     """One word of the name is to be in capitals, or is not to be."""
-    was, now = (re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", it) for it in (old, new))
+    was, now = (re.findall(WORD, it) for it in (old, new))
     changed = [pair for pair in zip(was, now, strict=False) if pair[0] != pair[1]]
     meant = remark.states_a_rule or remark.has("spelling")
     if meant and len(changed) == 1 and all(it[0].isupper() for it in changed[0]):
@@ -54,12 +54,15 @@ def relabelled(remark: Remark) -> Iterator[Draft]:
         sign = next((it for it in "_-" if it in old and it not in new), "")
         if prefix != new:
             rule = {"regex": start, "not": {"regex": start + re.escape(prefix)}}
-            instead = f"a name that starts with `{prefix}`"
+            instead, fault = f"a name that starts with `{prefix}`", f"without {prefix}"
         elif sign:
-            rule, instead = {"regex": rf"{start}[\w-]*{sign}"}, f"a name like `{new}`"
+            rule = {"regex": rf"{start}[\w-]*{sign}"}
+            instead, fault = f"a name like `{new}`", f"with {sign}"
         else:
             continue
-        yield Draft(f"{call.last} name", Detection(pattern, "ast-grep", rule=rule), instead)
+        counted = f"{call.last} given a name {fault}"
+        detection = Detection(pattern, "ast-grep", rule=rule, pattern_description=counted)
+        yield Draft(f"{call.last} name", detection, instead)
 
 
 def _renamings(remark: Remark) -> Iterator[tuple[str, str]]:
