@@ -31,6 +31,9 @@ def test_a_worker_killed_after_each_write_is_followed_by_another(new_ground, red
             if writes[step] <= 2:  # the write that began this step, and the step's own first
                 ground.bot.crash_worker()
                 killed.append(what)
+                # The wait for a retry doubles with each death, to two minutes by the tenth.
+                for attempts in redis_server.client.keys("acis:attempts:*"):
+                    redis_server.client.delete(attempts)
 
     ground.github.watchers.append(kill)
     alice.comments(issue, "/acis remediate G1")
