@@ -81,3 +81,45 @@ def test_a_comment_at_the_end_of_the_line_hides_no_instance(language):
         if fires(it.draft(), path, it.bad) and not fires(it.draft(), path, f"{it.bad} {mark} why")
     ]
     assert hidden == []
+
+
+@pytest.mark.parametrize(
+    ("path", "line", "offered", "also_found"),
+    [
+        ("a.py", "x = len(a.shape)", "a.ndim", "x = len(env.action_space.shape)"),
+        ("a.py", "a = b[c] if c in b else 0", ".get", "a = b[c] if c in b else fetch(c)"),
+        ("a.py", "a = time.time()", "time.monotonic", "token.expires = time.time() + 60"),
+        ("a.py", "raise Exception(a)", "StockError", "raise Exception('no network')"),
+        ("a.js", "a = isNaN(b)", "Number.isNaN", "a = isNaN('abc')"),
+        ("a.js", "x = [].concat(...a)", "a.flat()", "a = [].concat(...map.values())"),
+        ("a.js", "a = b.filter(c)[0]", "find", "a = $('li').filter('.open')[0]"),
+        ("a.java", "x = a.indexOf(b) == 0;", "a.startsWith(b)", "a = list.indexOf(row) == 0;"),
+        ("a.java", "a = Collections.emptyMap();", "Map.of", "Collections.emptyMap().get(null);"),
+        ("a.go", "x := string(a.Bytes())", "a.String()", "a := string(scanner.Bytes())"),
+        ("a.rs", "let x = a.iter().nth(b);", "a.get(b)", "let a = map.iter().nth(1);"),
+        ("a.cs", "a = DateTime.Now;", "DateTime.UtcNow", "hour = DateTime.Now.Hour;"),
+    ],
+)  # fmt: skip
+def test_advice_that_would_break_other_code_has_no_rewrite(path, line, offered, also_found):
+    draft = read(path, line, f"Use `{offered}`")
+    assert fires(draft, path, also_found)
+    assert offered in draft.replacement
+    assert (draft.rewrite, draft.imports) == (None, ())
+
+
+@pytest.mark.parametrize(
+    ("name", "path", "code"),
+    [
+        ("yaml-load", "a.py", "yaml = YAML()\nyaml.load(text)"),
+        ("super-arguments", "a.py", "class A(B):\n  def f(self): super(B, self).f()"),
+        ("super-arguments", "a.py", "def f(self): [super(A, self).f(it) for it in rows]"),
+        ("length-assertion", "a.js", "expect(a + b.length).toBe(2)"),
+        ("boxed-constructor", "a.java", "a = new Float(0.5);"),
+        ("assert-no-error", "a.go", "func f() { if assert.NoError(t, err) { g() } }"),
+        ("hash-rocket", "a.rb", "begin; pay; rescue Shop::Error => error; end"),
+        ("null-macro", "a.cpp", 'auto column = "id INT NOT NULL";'),
+    ],
+)
+def test_an_idiom_leaves_what_its_rewrite_would_break(name, path, code):
+    (idiom,) = (it for it in IDIOMS.values() if it.name == name)
+    assert not fires(idiom.draft(), path, code)

@@ -19,6 +19,7 @@ from core.rules.scope import TESTS, is_test
 FILES = ("python", "script", "jvm", "go", "rust", "ruby", "others", "shared")
 MAX_PATTERN_BYTES = 1 << 18  # past this RE2 stops caching, and still answers
 TEST_PATHS = tuple(f"**/{pattern.rstrip('/')}" for pattern in TESTS)
+ADVICE_ONLY = "~"  # before a rewrite that is wrong for some ordinary code
 _NICKNAMES = {"js": "javascript typescript tsx", "ts": "typescript tsx", "c": "c cpp"}
 Key = Literal["says", "against", "fix"]
 
@@ -69,6 +70,8 @@ class Idiom(Struct, frozen=True, forbid_unknown_fields=True):
             new = name_in(offered)
             instead = f"`{new.chain}`" if new else instead
             rewrite = rewrite.replace("OFFERED", new.chain) if new else None
+        if rewrite and rewrite.startswith(ADVICE_ONLY):
+            rewrite = None
         rest = self.imports if rewrite else (), self.lens, self.severity, self.reads_comments
         return Draft(self.name, detection, instead, rewrite, *rest, catalogued=True)
 
@@ -90,7 +93,8 @@ def idioms(language: str | None) -> list[Idiom]:
 def _entry(languages: str, pattern: str, rewrite: str) -> dict[str, Any]:
     """A line of `data/idioms-rewrites.toml`, written out in full."""
     bad, good = (
-        re.sub(r"\$+([A-Z])[A-Z]*", lambda it: it[1].lower(), it) for it in (pattern, rewrite)
+        re.sub(r"\$+([A-Z])[A-Z]*", lambda it: it[1].lower(), it)
+        for it in (pattern, rewrite.removeprefix(ADVICE_ONLY))
     )
     was, now = (
         re.findall(r"(?:[A-Z]\w+\.)?[A-Za-z]\w+|\?[?.]|[-+|?]+=", code) for code in (bad, good)
