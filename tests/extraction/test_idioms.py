@@ -62,7 +62,7 @@ def test_a_successor_alone_names_the_call_that_it_replaces():
         line = f"x = {'new ' * (old.isalpha() and old[0].isupper())}{old}(a);"
         if old in ("send", "keyCode"):
             line = f"x = y.{old}(a);"
-        draft = read(path, line, f"`{entry.removeprefix('=')}`?")
+        draft = read(path, line, f"`{entry.lstrip('=~')}`?")
         if not draft or (draft.rewrite is not None) != entry.startswith("="):
             wrong.append((old, entry))
     assert not wrong, str(wrong)

@@ -28,6 +28,7 @@ def tree_with(**files):
         ("a.py", "clock.now", "time.time", "time.time()", "clock\ntime.time(zone=a)", "clock\ntime.time(tz=a)"),
         ("a.py", "pad", "fill", "fill(a, 1)", "pad\nfill(a, width=2)", "pad\nfill(a)"),
         ("a.py", "log.info", "print", "print(a)", "log = 1\nprint(a)", "log = 1\nprint(a, b)"),
+        ("a.py", "yaml.safe_load", "yaml.load", "yaml.load(a)", "yaml.load(b)", "yaml.load(b, Loader=Own)"),
         ("a.py", "stamp(UTC)", "today", "today()", "stamp\ntoday()", "stamp\ntoday(zone)"),
         ("a.js", "logger.info", "console.log", "console.log(a)", "let logger; console.log(a)", "console.log(a)"),
         ("A.java", "StringBuilder", "StringBuffer", "f(new StringBuffer());", "f(new StringBuffer(1));", "StringBuffer a = new StringBuffer();"),

@@ -65,6 +65,31 @@ def test_meaning_is_kept_with_brackets(rewrite, before, after):
 
 
 @pytest.mark.parametrize(
+    ("path", "code", "operands"),
+    [
+        ("A.java", "class A { int x = %s; }", ["a < b", "a * b", "(B) a", "a instanceof B"]),
+        ("a.kt", "val x = %s", ["a + b", "a ?: b", "a is B", "-a", "a..b"]),
+        ("A.cs", "class A { int x = %s; }", ["a + b", "a ? b : c", "a is B", "await a"]),
+        ("a.swift", "let x = %s", ["a + b", "a ?? b", "!a", "a as B"]),
+        ("a.rs", "fn f() { let x = %s; }", ["&a", "*a", "a as B", "a..b"]),
+        ("a.cpp", "int x = %s;", ["a < b", "*a", "a * b"]),
+        ("a.rb", "x = %s", ["a..b", "a + b"]),
+        ("a.lua", "x = %s", ["a + b", "a or b"]),
+    ],
+)
+def test_an_operand_stays_whole_in_every_language(path, code, operands):
+    for operand in operands:
+        assert text(code % f"old({operand})", "old($X)", "$X.size()", path=path) == (
+            code % f"({operand}).size()"
+        )
+    assert text(code % "old(a.b(c))", "old($X)", "$X.size()", path=path) == code % "a.b(c).size()"
+
+
+def test_an_argument_that_the_pattern_lacks_is_not_lost():
+    assert rewritten("assert a.nil?, a\n", "assert $A.nil?", "assert_nil $A", path="a.rb").obstacle
+
+
+@pytest.mark.parametrize(
     ("before", "after"),
     [
         (

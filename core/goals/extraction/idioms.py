@@ -87,7 +87,7 @@ def by_their_successor(remark: Remark) -> Iterator[Draft]:
     code = "\n".join(hunk.code[at] for at in hunk.near)
     for old, entries in successors(hunk.language).items():
         for entry in entries if old in code and not remark.has("just_here") else ():
-            new, exact = entry.removeprefix("="), entry.startswith("=")
+            new, exact = entry.lstrip("=~"), entry.startswith("=")
             last = re.split(r"\.|::", new)[-1]
             telling = not old.endswith(last) and re.search(r"\w[A-Z_]", last)
             spelt = last if telling and f".{last}" not in said else new
@@ -106,7 +106,7 @@ def by_both_names(remark: Remark, ask: Ask) -> Iterator[Draft]:
         ask = replace(ask, force=Force.RULE)
     drafts = list(named(hunk, ask))
     if drafts and not _suits_only_some(remark, ask, drafts[0]):
-        fits = _takes_the_same_arguments(ask, hunk.language)
+        fits = _takes_the_same_arguments(remark, ask)
         yield from (draft if fits else replace(draft, rewrite=None) for draft in drafts)
 
 
@@ -140,13 +140,14 @@ def _offered(remark: Remark, asks: list[Ask]) -> str:
     return next((ask.new for ask in asks if ask.new in remark.spans), "")
 
 
-def _takes_the_same_arguments(ask: Ask, language: str | None) -> bool:
+def _takes_the_same_arguments(remark: Remark, ask: Ask) -> bool:
     """A team's own helper is taken to be a drop-in. Another library's call is not."""
-    old, new = name_in(ask.old), name_in(ask.new)
-    if not (old and new) or new.args:
+    old, new, language = name_in(ask.old), name_in(ask.new), remark.hunk.language
+    entry = _usual_successor(ask, language)
+    if not (old and new) or (new.args and not (entry and new.args == old.args)):
         return True
-    if entry := _usual_successor(ask, language):
-        return entry.startswith("=")
+    if entry:
+        return entry[0] == "=" or (entry[0] == "~" and ask.old in remark.spans)
     siblings = old.qualified and old.parts[:-1] == new.parts[:-1]
     moved, head = old.last != new.last and not siblings, new.parts[0]
     library = head in words("libraries") or (new.qualified and is_library(head.lower(), language))
@@ -157,7 +158,7 @@ def _takes_the_same_arguments(ask: Ask, language: str | None) -> bool:
 def _usual_successor(ask: Ask, language: str | None) -> str:
     old, new = name_in(ask.old), name_in(ask.new)
     known = successors(language).get(old.chain, ()) if old else ()
-    return next((it for it in known if new and it.removeprefix("=") == new.chain), "")
+    return next((it for it in known if new and it.lstrip("=~") == new.chain), "")
 
 
 def _has(text: str, name: str, end: str = r"(?!\w)") -> bool:
@@ -206,7 +207,7 @@ def _no_wider(remark: Remark, ask: Ask, draft: Draft) -> Draft:
             detection = replace(own.detection, search_paths=draft.detection.search_paths)
             siblings = "." in ask.old and ask.old.rpartition(".")[0] == ask.new.rpartition(".")[0]
             spelt_out = siblings or not name_in(ask.new)
-            fits = spelt_out and _takes_the_same_arguments(ask, remark.hunk.language)
+            fits = spelt_out and _takes_the_same_arguments(remark, ask)
             rewrite = own.rewrite if fits or draft.rewrite is not None else None
             return replace(own, detection=detection, rewrite=rewrite, lens=draft.lens)
     return draft

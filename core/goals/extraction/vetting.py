@@ -15,7 +15,7 @@ from core.tree import Tree
 
 _IMPORTS_EVERY_NAME = ("python", "javascript", "typescript")
 # What replaces these takes no second argument, or gives it another meaning.
-_ONE_ARGUMENT = ("print(", "eval(", "random.randrange(")
+_ONE_ARGUMENT = ("print(", "eval(", "random.randrange(", "yaml.load(")
 
 
 def suits(draft: Draft, paths: Iterable[str], tree: Tree) -> bool:

@@ -1,6 +1,7 @@
 """What one instance becomes: the rewrite, filled with the instance's own text."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -14,8 +15,11 @@ if TYPE_CHECKING:
 _GROUP = r"\\(\d+)|\$(\d+)|\\g<(\w+)>|\$\{(\w+)\}|\$(\w+)"
 _LOOSE = (
     "binary|operator|ternary|conditional|lambda|arrow_f|await|unary|as_expression|cast_|"
-    "assignment_e|named_expression|yield|range_expression|^integer$|^number$"
+    "assignment_e|named_expression|yield|range|^integer$|^number$|additive|multiplicative|elvis|"
+    "coalescing|bitwise|^(?:equality|comparison|check|is|is_pattern|infix|prefix|reference|pointer"
+    "|instanceof|conjunction|disjunction|try)_expression"
 )
+_ASSIGNING = "x = ("  # alone, `a * b` can be a declaration, or no statement at all
 _BLOCKS = ("module", "program", "block", "statement_block", "switch_case", "statement_list")
 
 Captures = Mapping[str, Span | None]
@@ -68,10 +72,12 @@ def has_more(source: Source, place: Span, captures: Captures, pattern: str) -> b
     """ast-grep lets `var $A = $B` match `var a = 1, b`, and a rewrite would lose the `b`."""
     if not pattern or re.search(r"\$(_|\$\$(?![A-Z]))", pattern):
         return False
-    expected, held = set(re.findall(r"\w+", pattern)), [one for one in captures.values() if one]
-    expected |= {word for one in held for word in re.findall(r"\w+", source.plain[slice(*one)])}
+    filled = re.sub(
+        VARIABLE, lambda it: f" {excerpt(source, *captures[it[2]] or (0, 0))} ", pattern
+    )
     words = re.compile(r"\w+").finditer(source.plain, *place)
-    return any(word[0] not in expected and not source.in_comment(word.start()) for word in words)
+    there = Counter(word[0] for word in words if not source.in_comment(word.start()))
+    return bool(there - Counter(re.findall(r"\w+", filled)))
 
 
 def removal(source: Source, node: "SgNode", going: Collection[Span]) -> Filled | None:
@@ -104,15 +110,17 @@ def applied(source: Source, fills: list[Filled]) -> Source:
         shift += len(text) - (end - start)
     split = set(operands) - nodes_at(result, operands).keys()
     split = {(a, b) for a, b in split if not result.plain[a:b].isdigit() or result.plain[b] == "."}
+    # Some grammars take all of `a + b` for the owner in `a + b.c`.
+    split |= {(a, b) for a, b in operands if re.match(r"(?:\.|->)\w", result.plain[b : b + 3])}
     brackets = [(Edit(start, start, "("), Edit(end, end, ")")) for start, end in split]
     return edited(result, [edit for pair in brackets for edit in pair]) if split else result
 
 
 def _whole(source: Source, code: str) -> tuple[Span, ...]:
     """The span of `code`, if it is an expression that a neighbouring operator could split."""
-    whole = (0, len(code))
-    node = nodes_at(Source(source.path, code + "\n"), [whole]).get(whole)
-    return (whole,) if node and re.search(_LOOSE, node.kind()) else ()
+    value = (len(_ASSIGNING), len(_ASSIGNING) + len(code))
+    node = nodes_at(Source(source.path, f"{_ASSIGNING}{code});\n"), [value]).get(value)
+    return ((0, len(code)),) if node and re.search(_LOOSE, node.kind()) else ()
 
 
 def _closing(tail: str, following: str, indent: str) -> str:
