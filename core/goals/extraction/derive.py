@@ -6,7 +6,7 @@ from functools import lru_cache
 from msgspec.structs import replace
 
 from core.facts import ReviewComment
-from core.goals.extraction import edits, helpers, hints, homes, idioms, spelling
+from core.goals.extraction import edits, helpers, hints, homes, idioms, imports, spelling
 from core.goals.extraction.displacing import displaced, suggested_call
 from core.goals.extraction.draft import Draft
 from core.goals.extraction.hunk import fires, matches
@@ -47,12 +47,12 @@ def proven(remark: Remark, draft: Draft) -> Draft | None:
     shown = replace(draft, detection=replace(own, example=own.example or found.strip()))
     fit = len(found) <= MAX_EXAMPLE and fires(shown, hunk.path, found)
     rewrite, said = draft.rewrite or "", "\n".join([remark.prose, *remark.blocks])
-    imports = (
+    needed = (
         draft.imports
         or homes.from_the_comment(rewrite, said, hunk.language)
         or homes.from_the_language(rewrite, found, hunk.language)
     )
-    return replace(shown if fit else draft, imports=imports)
+    return replace(shown if fit else draft, imports=needed)
 
 
 def _drafts(remark: Remark) -> Iterator[Draft]:
@@ -68,8 +68,10 @@ def _drafts(remark: Remark) -> Iterator[Draft]:
     yield from idioms.by_their_successor(remark)
     yield from edits.suggested(remark, asked)
     # The catalogue comes before keywords, since it can tell one from the same word in a string.
+    yield from imports.redirected(remark)
     yield from idioms.by_what_is_named(remark, asked)
     yield from idioms.by_their_name(remark, asked)
+    yield from imports.ruled_out(remark)
     yield from hints.taken_out(remark)
     yield from hints.pointed_at(remark)
     for ask in keywords:
@@ -82,13 +84,14 @@ def _drafts(remark: Remark) -> Iterator[Draft]:
         yield from edits.constant(remark, ask)
     for ask in asked:
         yield from spelling.ruled_out(remark, ask)
-    yield from edits.moved(remark)
     yield from helpers.by_hand(remark)
     yield from restated(remark)
     yield from spelling.restyled(remark)
+    yield from imports.renamed(remark)
     yield from spelling.relabelled(remark)
     yield from spelling.respelt(remark, asked)
     yield from spelling.spread(remark)
+    yield from edits.needless_argument(remark)
     yield from hints.cured(remark)
     yield from hints.labelled(remark)
     if remark.insisting:

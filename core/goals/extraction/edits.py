@@ -14,6 +14,7 @@ from core.goals.extraction.wording import Ask, Force
 from core.rules.rule import Detection
 
 _CALLEE = r"(?:[\w$]+(?:\.|::))*[\w$]+(?=!?(?:<[\w, ]*>)?\()"
+_CONSTANT_LAST = rf"({_CALLEE})\(([^()]*, *)?((?:\w+=)?(?:[tT]rue|[fF]alse|None|null|nil|\d+))\)"
 
 
 def suggested(remark: Remark, asks: list[Ask]) -> Iterator[Draft]:
@@ -59,19 +60,6 @@ def quoted(hunk: Hunk, ask: Ask) -> Iterator[Draft]:
             yield draft
 
 
-def moved(remark: Remark) -> Iterator[Draft]:
-    """As a rule, the same name is to be imported from another package."""
-    for before, after in remark.versions if remark.states_a_rule else ():
-        old, new = (re.findall(r"[\w@.:/-]+", it) for it in (before, after))
-        gone, fresh = [it for it in old if it not in new], [it for it in new if it not in old]
-        if re.match(r"\s*(?:import|from) ", before) and len(gone) == len(fresh) == 1:
-            (was,), (now,) = gone, fresh
-            same_name = "." in was[1:] and was.rpartition(".")[2] == now.rpartition(".")[2]
-            if same_name or re.search(rf"""\bfrom ["']?{re.escape(was)}""", before):
-                pattern = rf"""\b(import( static)?|from)\s+["']?{re.escape(was)}($|[\s;"'])"""
-                yield Draft(was, Detection(pattern, pattern_description=was), f"`{now}`")
-
-
 def constant(remark: Remark, ask: Ask) -> Iterator[Draft]:
     """The comment offers a constant that is named after a string on the line."""
     name = name_in(ask.new)
@@ -87,3 +75,22 @@ def constant(remark: Remark, ask: Ask) -> Iterator[Draft]:
             if words_in(text) and "".join(words_in(name.last)).endswith("".join(words_in(text))):
                 detection = Detection(f"""["']{re.escape(text)}["']""", pattern_description=text)
                 yield Draft(text, detection, f"`{ask.new}`")
+
+
+def needless_argument(remark: Remark) -> Iterator[Draft]:
+    """A suggestion drops a call's last argument, a constant, and the words say to do so always."""
+    if not remark.suggestion or not (remark.states_a_rule or remark.has("not_to_pass")):
+        return
+    before = bare(remark.hunk.text(remark.suggested_over))
+    for call, others, last in re.findall(_CONSTANT_LAST, before):
+        kept = re.search(rf"\b{re.escape(call)}\({'[^()]' if others else '[)]'}", remark.suggestion)
+        if kept and last not in remark.suggestion and not remark.has("just_here"):
+            name, ending = Name(call), re.escape(last) if not last.isdigit() else r"\d+"
+            own = call if is_library(name.parts[0], remark.hunk.language) else name.last
+            owner = "$OBJECT." * (own != call)
+            rule = {"regex": rf"{',' if others else '[(]'}\s*{ending}\s*,?\s*\)$"}
+            counted = f"{own} given {'a number' if last.isdigit() else last}"
+            detection = Detection(
+                f"{owner}{own}($$$ARGS)", "ast-grep", rule=rule, pattern_description=counted
+            )
+            yield Draft(f"{own} {last}", detection, "the call without it")

@@ -21,7 +21,7 @@ def by_hand(remark: Remark) -> Iterator[Draft]:
     hunk = remark.hunk
     code = hunk.text(remark.suggested_over if remark.suggestion else hunk.near)
     for offer, helper in _offers(remark):
-        for way in (_built, _spelt_out, _compared, _imported, _raised, _library_call):
+        for way in (_built, _spelt_out, _compared, _raised, _library_call):
             for name, pattern in way(helper, code, remark):
                 draft = Draft(name, Detection(pattern, pattern_description=name), f"`{offer}`")
                 if hunk.finds(draft, hunk.near):
@@ -68,13 +68,6 @@ def _compared(helper: Name, code: str, remark: Remark) -> Iterator[tuple[str, st
         if verb == "is" and own == words_in(text):
             start = r"\btypeof\s+[^=!&|]+" if left == "typeof" else rf"\{left}\s*"
             yield f"{left} {text}", rf"""{start}[=!]==?\s*["']{text}["']"""
-
-
-def _imported(helper: Name, code: str, remark: Remark) -> Iterator[tuple[str, str]]:
-    """`shop.lang.Nullable` for another package's `Nullable`."""
-    for home in re.findall(rf"(?m)^\s*(?:import(?: static)?|use) ({CHAIN});?$", code):
-        if helper.qualified and Name(home).last == helper.last and not home.endswith(helper.chain):
-            yield home, rf"\b{re.escape(home)}\b"
 
 
 def _raised(helper: Name, code: str, remark: Remark) -> Iterator[tuple[str, str]]:
