@@ -32,6 +32,12 @@ class Detection(Struct, frozen=True, omit_defaults=True):
     def finds_instances(self) -> bool:
         return bool(self.pattern or self.rule)
 
+    @property
+    def legible(self) -> str:
+        """A syntax pattern says what it counts. A regex, or one that a rule narrows, does not."""
+        speaks = self.engine == "ast-grep" and not self.rule
+        return self.pattern if speaks else self.pattern_description or self.pattern
+
 
 class Exceptions(Struct, frozen=True, omit_defaults=True):
     spelt_exactly: ClassVar[bool] = True

@@ -104,6 +104,8 @@ def by_both_names(remark: Remark, ask: Ask) -> Iterator[Draft]:
     hunk = remark.hunk
     if _usual_successor(ask, hunk.language) and not remark.has("just_here"):
         ask = replace(ask, force=Force.RULE)
+    elif ask.force == Force.IDEA and ask.old.partition("(")[0] in successors(hunk.language):
+        ask = replace(ask, force=Force.REQUEST)
     drafts = list(named(hunk, ask))
     if drafts and not _suits_only_some(remark, ask, drafts[0]):
         fits = _takes_the_same_arguments(remark, ask)

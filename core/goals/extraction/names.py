@@ -238,7 +238,8 @@ def _detectors(
         made = callee.rpartition(".")[2][:1].isupper()
         before = {"new": "new " * made, "@": "@"}.get(use.before, use.on)
         renamed = before + callee + (r"\1" * use.generic + "(") * bracket
-    yield Detection(start + re.escape(use.chain) + end), renamed
+    written = f"{use.before}{' ' * use.before.isalpha()}{use.on}{use.chain}{'(…)' * bool(bracket)}"
+    yield Detection(start + re.escape(use.chain) + end, pattern_description=written), renamed
 
 
 def _new_callee(hunk: Hunk, old: Name, use: Use, new: Name | None) -> str | None:
