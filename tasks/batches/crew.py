@@ -139,5 +139,6 @@ def _in_panes(host: Checkout, batch: Batch, workers: int, control: bool) -> None
         host.progress(say("batches.t_watch", command=shlex.join(attach)))
         if _watched():
             subprocess.run(attach, env=env)
-        while quietly([*tmux, "has-session"]).returncode == 0:
+        # Ctrl-C can kill this look before it has left the terminal, and the panes work on.
+        while quietly([*tmux, "has-session"]).returncode <= 0:
             time.sleep(IDLE_SECONDS)

@@ -233,6 +233,20 @@ def test_a_batch_that_is_stopped_halfway_resumes(checkout, tmp_path, how, flags)
     assert_finished(checkout, checkout.json("remediate-parallel", "--resume", BATCH), head)
 
 
+@needs_tmux
+def test_a_signal_that_hits_the_look_at_the_panes_does_not_end_the_wait(checkout, tmp_path):
+    tmux = tmp_path / "bin/tmux"
+    tmux.parent.mkdir()
+    hit = f'[ "$3" = has-session ] && mkdir {tmp_path}/hit 2>/dev/null && kill $$'
+    tmux.write_text(f'#!/bin/sh\n{hit}\nexec {shutil.which("tmux")} "$@"\n')
+    tmux.chmod(0o755)
+    checkout.env["PATH"] = f"{tmux.parent}:{checkout.env['PATH']}"
+    checkout.commit(pair("true"))
+    done = checkout.acis(*RUN, "--swarm", "--backend=tmux")
+    assert (tmp_path / "hit").exists()
+    assert "worker 1" not in done.stderr
+
+
 def test_a_batch_that_is_killed_while_merging_resumes(checkout, tmp_path):
     once = f"grep -q uno one.py && grep -q dos two.py && mkdir {tmp_path}/killed && kill -9 $PPID"
     checkout.commit(pair(f"{once}; true"))
