@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from core.goals.extraction.draft import Draft
 from core.goals.extraction.hunk import bare
-from core.goals.extraction.names import CHAIN, Name, is_famous, name_in, words_in
+from core.goals.extraction.names import CHAIN, Name, is_famous, is_library, name_in, words_in
 from core.goals.extraction.remark import Remark
 from core.goals.extraction.vocabulary import words
 from core.rules.rule import Detection
@@ -57,7 +57,11 @@ def _spelt_out(helper: Name, code: str, remark: Remark) -> Iterator[tuple[str, s
     """`set_region(…)` for `add("--region", …)`."""
     own = {*words_in(helper.last)} - words("everyday")
     for call, word in re.findall(r"""(\w+)\(["']-*([a-z]+)["'=]""", code):
-        if own == {word} and call not in ("require", "import"):
+        if (
+            own == {word}
+            and not is_library(helper.chain, remark.hunk.language)
+            and call not in ("require", "import")
+        ):
             yield f"{call} {word}", rf"""\b{call}\(\s*["']-*{word}["'=]"""
 
 
