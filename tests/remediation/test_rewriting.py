@@ -85,6 +85,32 @@ def test_an_operand_stays_whole_in_every_language(path, code, operands):
     assert text(code % "old(a.b(c))", "old($X)", "$X.size()", path=path) == code % "a.b(c).size()"
 
 
+@pytest.mark.parametrize(
+    ("path", "code"),
+    [
+        ("A.cs", "class A { int x = a?.Name.%s(); }"),
+        ("a.swift", "let x = price + tax.%s()"),
+        ("a.rs", "fn f() { a()?.%s(); b(c, d).await.%s(); }"),
+    ],
+)
+def test_an_owner_that_stays_one_gets_no_brackets(path, code):
+    before, after = (code.replace("%s", name) for name in ("old", "new"))
+    assert text(before, "$A.old()", "$A.new()", path=path) == after
+
+
+@pytest.mark.parametrize(
+    ("path", "pattern", "rewrite", "before", "after"),
+    [
+        ("a.cpp", r"old<(\w+)> (\w+)", r"ptr<\1> \2", "old<A> a;", "ptr<A> a;"),
+        ("a.ts", r"var (\w+) = (\w+)", r"let \1 = \2", "var a = b;", "let a = b;"),
+        ("a.py", "api_v1", "api-v2", "f('api_v1.json', 'api_v1')", "f('api-v2.json', 'api-v2')"),
+        ("a.py", r"old\((\w+)\)", r"\1 + 1", "2 * old(a)", "2 * (a + 1)"),
+    ],
+)
+def test_text_gets_brackets_only_in_place_of_an_expression(path, pattern, rewrite, before, after):
+    assert text(before, pattern, rewrite, path=path, engine="regex") == after
+
+
 def test_an_argument_that_the_pattern_lacks_is_not_lost():
     assert rewritten("assert a.nil?, a\n", "assert $A.nil?", "assert_nil $A", path="a.rb").obstacle
 

@@ -133,7 +133,6 @@ class Rewriter:
         obstacles: list[Obstacle],
     ) -> list[template.Filled]:
         by_syntax, pattern = self.rule.detection.engine == "ast-grep", self.rule.detection.pattern
-        fill = template.with_variables if by_syntax else template.with_groups
         a_call = self.imports or re.search(r"\\\(|\[\(\]", pattern)
         is_code = source.language and a_call and not by_syntax
         strings = _covered(map(span, find(source, _STRINGS) if is_code else []))
@@ -143,11 +142,12 @@ class Rewriter:
             start, node = place[0], nodes.get(place)
             if fills and start < fills[-1].edit.end:
                 continue
-            filled = (
-                template.removal(source, node, found)
-                if node and not self.text
-                else fill(source, place, found[place], self.text)
-            )
+            if node and not self.text:
+                filled = template.removal(source, node, found)
+            elif by_syntax:
+                filled = template.with_variables(source, place, found[place], self.text)
+            else:
+                filled = template.with_groups(source, place, found[place], self.text, node)
             notes = [note.text() for note in find(source, COMMENTS, node)] if node else []
             kept = Source("", filled.edit.text).plain if filled and notes else ""
             if is_code and (source.in_comment(start) or strings(start)):

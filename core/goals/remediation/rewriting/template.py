@@ -17,8 +17,9 @@ _LOOSE = (
     "binary|operator|ternary|conditional|lambda|arrow_f|await|unary|as_expression|cast_|"
     "assignment_e|named_expression|yield|range|^integer$|^number$|additive|multiplicative|elvis|"
     "coalescing|bitwise|^(?:equality|comparison|check|is|is_pattern|infix|prefix|reference|pointer"
-    "|instanceof|conjunction|disjunction|try)_expression"
+    "|instanceof|conjunction|disjunction)_expression"
 )
+_NO_EXPRESSION = "declar|statement|definition|import|string|comment|type|param"
 _ASSIGNING = "x = ("  # alone, `a * b` can be a declaration, or no statement at all
 _BLOCKS = ("module", "program", "block", "statement_block", "switch_case", "statement_list")
 
@@ -30,13 +31,18 @@ class Filled(NamedTuple):
     operands: tuple[Span, ...] = ()  # the parts of its text that must stay one expression each
 
 
-def with_groups(source: Source, place: Span, groups: Captures, template: str) -> Filled:
+def with_groups(
+    source: Source, place: Span, groups: Captures, template: str, node: "SgNode | None"
+) -> Filled:
+    """Only what stands in for a whole expression can need brackets."""
+
     def group(found: re.Match[str]) -> str:
         name = next(filter(None, found.groups()))
         return found[0] if name not in groups else excerpt(source, *groups[name] or (0, 0))
 
     text = re.sub(_GROUP, group, template)
-    return Filled(Edit(*place, text), _whole(source, text))
+    expression = node and not re.search(_NO_EXPRESSION, node.kind())
+    return Filled(Edit(*place, text), _whole(source, text) if expression else ())
 
 
 def with_variables(source: Source, place: Span, captures: Captures, template: str) -> Filled:
@@ -58,7 +64,8 @@ def with_variables(source: Source, place: Span, captures: Captures, template: st
         if re.search(r"\n|/\*", lead) and text.rstrip().endswith(tuple("([{,")):
             text = text.rstrip() + lead
         value = excerpt(source, start, end)
-        if len(signs) < 3 and _whole(source, value):
+        still_an_owner = source.plain[end : end + 1] == following[:1] == "."
+        if len(signs) < 3 and not still_an_owner and _whole(source, value):
             operands.append((len(text), len(text) + len(value)))
         if re.search(r"\n|/\*", tail):
             following = _closing(tail, following, _indent(source, start))
@@ -111,7 +118,8 @@ def applied(source: Source, fills: list[Filled]) -> Source:
     split = set(operands) - nodes_at(result, operands).keys()
     split = {(a, b) for a, b in split if not result.plain[a:b].isdigit() or result.plain[b] == "."}
     # Some grammars take all of `a + b` for the owner in `a + b.c`.
-    split |= {(a, b) for a, b in operands if re.match(r"(?:\.|->)\w", result.plain[b : b + 3])}
+    owners = {(a, b) for a, b in operands if re.match(r"(?:\.|->)\w", result.plain[b : b + 3])}
+    split |= {(a, b) for a, b in owners if re.search(r"^[-!&*]|\s", result.plain[a:b])}
     brackets = [(Edit(start, start, "("), Edit(end, end, ")")) for start, end in split]
     return edited(result, [edit for pair in brackets for edit in pair]) if split else result
 
