@@ -24,6 +24,8 @@ MAX_EXAMPLE = 300
 def derive(comment: ReviewComment, insisting: bool = False) -> Draft | None:
     """`insisting`: a person has said that it is a rule, however it is worded."""
     remark = Remark(comment, insisting)
+    if imports.only_tidied(remark):
+        return None
     return next(filter(None, (proven(remark, draft) for draft in _drafts(remark))), None)
 
 
@@ -68,9 +70,10 @@ def _drafts(remark: Remark) -> Iterator[Draft]:
     yield from idioms.by_their_successor(remark)
     yield from edits.suggested(remark, asked)
     # The catalogue comes before keywords, since it can tell one from the same word in a string.
-    yield from imports.redirected(remark)
+    yield from imports.ruled_out(remark, outright=True)
     yield from idioms.by_what_is_named(remark, asked)
     yield from idioms.by_their_name(remark, asked)
+    yield from imports.redirected(remark)
     yield from imports.ruled_out(remark)
     yield from hints.taken_out(remark)
     yield from hints.pointed_at(remark)
@@ -91,7 +94,6 @@ def _drafts(remark: Remark) -> Iterator[Draft]:
     yield from spelling.relabelled(remark)
     yield from spelling.respelt(remark, asked)
     yield from spelling.spread(remark)
-    yield from edits.needless_argument(remark)
     yield from hints.cured(remark)
     yield from hints.labelled(remark)
     if remark.insisting:

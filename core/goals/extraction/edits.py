@@ -14,7 +14,6 @@ from core.goals.extraction.wording import Ask, Force
 from core.rules.rule import Detection
 
 _CALLEE = r"(?:[\w$]+(?:\.|::))*[\w$]+(?=!?(?:<[\w, ]*>)?\()"
-_CONSTANT_LAST = rf"({_CALLEE})\(([^()]*, *)?((?:\w+=)?(?:[tT]rue|[fF]alse|None|null|nil|\d+))\)"
 
 
 def suggested(remark: Remark, asks: list[Ask]) -> Iterator[Draft]:
@@ -75,22 +74,3 @@ def constant(remark: Remark, ask: Ask) -> Iterator[Draft]:
             if words_in(text) and "".join(words_in(name.last)).endswith("".join(words_in(text))):
                 detection = Detection(f"""["']{re.escape(text)}["']""", pattern_description=text)
                 yield Draft(text, detection, f"`{ask.new}`")
-
-
-def needless_argument(remark: Remark) -> Iterator[Draft]:
-    """A suggestion drops a call's last argument, a constant, and the words say to do so always."""
-    if not remark.suggestion or not (remark.states_a_rule or remark.has("not_to_pass")):
-        return
-    before = bare(remark.hunk.text(remark.suggested_over))
-    for call, others, last in re.findall(_CONSTANT_LAST, before):
-        kept = re.search(rf"\b{re.escape(call)}\({'[^()]' if others else '[)]'}", remark.suggestion)
-        if kept and last not in remark.suggestion and not remark.has("just_here"):
-            name, ending = Name(call), re.escape(last) if not last.isdigit() else r"\d+"
-            own = call if is_library(name.parts[0], remark.hunk.language) else name.last
-            owner = "$OBJECT." * (own != call)
-            rule = {"regex": rf"{',' if others else '[(]'}\s*{ending}\s*,?\s*\)$"}
-            counted = f"{own} given {'a number' if last.isdigit() else last}"
-            detection = Detection(
-                f"{owner}{own}($$$ARGS)", "ast-grep", rule=rule, pattern_description=counted
-            )
-            yield Draft(f"{own} {last}", detection, "the call without it")

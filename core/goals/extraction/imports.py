@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from difflib import SequenceMatcher
 
 from msgspec import Struct
 
@@ -17,13 +16,19 @@ _PATH = r"[\w@$~#./:\\-]+"
 _SEGMENT = r"[^./:\\]+"
 _UPWARDS = r"(?:\.\.?/)+"
 # What stands before a module's path, and after it.
-_DOTTED = r"^\s*(?:from|import(?: static)?|(?:pub )?use|using)\s+", r"(?:[\s;]|::\{|$)"
-_QUOTED = r"""\b(?:from|import|require)\s*\(?["']""", """["']"""
+_DOTTED = (
+    r"^[ \t]*(?:from|import(?: static)?|(?:pub )?use|using)\s+",
+    r"(?:\s+(?:import|as)\b|\s*(?:[;,#]|//|$)|::\{)",
+)
+_QUOTED = r"""(?:^(?:[^"']*\s)?(?:from|import)\s*|\b(?:import|require)\s*\(?)["']""", """["']"""
+_GO = r'^(?:\t|import\s+)(?:(?:[^r\s]\w*|r[^e]\w*|re[^t]\w*)\s*)?"', r'"\s*(?://|$)'
 _AROUND = {
+    **dict.fromkeys(("python", "java", "kotlin", "scala", "rust", "csharp", "php"), _DOTTED),
     **dict.fromkeys(("javascript", "typescript", "tsx", "ruby"), _QUOTED),
     **dict.fromkeys(("c", "cpp"), (r'^\s*#include\s*["<]', '[">]')),
-    "go": (r'^\s*(?:import\s+)?(?:[\w.]+\s*)?"', r'"\s*(?://|$)'),
+    "go": _GO,
 }
+_IMPORTING_CLASSES = ("java", "kotlin", "scala")
 
 
 class Import(Struct, frozen=True):
@@ -43,40 +48,56 @@ class Import(Struct, frozen=True):
         opening, closing = self.around
         return _draft(module, opening + _at_any_depth(module) + then + closing, instead)
 
+    def of_one_name(self, name: str, instead: str) -> Draft:
+        whole, word = self.of(self.module).detection.pattern, rf"\b{re.escape(name)}\b"
+        braced = rf"""{word}[\w\s\n,]*\}}?\s*from\s*["']{_at_any_depth(self.module)}["']"""
+        listed = rf"{whole}(?:.*|\s*\([\w\s\n,]*){word}"
+        pattern = listed if self.around is _DOTTED else braced
+        return _draft(f"{name} from {self.module}", pattern, instead)
+
     def below(self, module: str, instead: str) -> Draft:
+        # The replacement may lie below it, and Go's `log/slog` is no part of `log`.
+        if instead.startswith(module) or (self.around is _GO and module == self.module):
+            return self.of(module, instead)
         separator = r"[./:\\]" if self.around is _DOTTED else "/"
         return self.of(module, instead, rf"(?:{separator}[\w./:\\*-]*)?")
+
+
+def only_tidied(remark: Remark) -> bool:
+    """The commented import is unused, misplaced or stale, which rules nothing out."""
+    return remark.has("tidying") and not remark.insisting and bool(_commented(remark))
 
 
 def redirected(remark: Remark) -> Iterator[Draft]:
     """The comment has another path for what the line imports."""
     for old in _commented(remark):
-        if old.module in remark.spans and _is_opposed(remark, old.module):
-            yield from ruled_out(remark)
         for new in _offered(remark):
             if old.names & new.names and new.line not in remark.hunk.lines:
                 yield from _moved(remark, old, new.module, remark.states_a_rule)
         for span in _wanted(remark):
             path, before = span.strip("\"'"), remark.prose.partition(f"`{span}`")[0]
-            firm = bool(cue("other_source").search(before)) and not path[:1].isupper()
-            a_member = path in old.names or path.startswith(f"{old.module}.")
-            akin = old.module[0] != "." and (remark.has("request") or not before)
-            if re.fullmatch(_PATH, path) and (firm or (akin and not a_member)):
+            asked = cue("other_source").search(before) or remark.has("our_module")
+            firm = bool(asked) and not path[:1].isupper()
+            a_class = remark.hunk.language in _IMPORTING_CLASSES
+            offered = firm or (a_class and (remark.has("request") or not before))
+            if offered and re.fullmatch(_PATH, path) and path not in old.names:
                 yield from _moved(remark, old, path, firm)
 
 
-def ruled_out(remark: Remark) -> Iterator[Draft]:
-    """The comment objects to a part of the path, and so to all that lies below it."""
+def ruled_out(remark: Remark, outright: bool = False) -> Iterator[Draft]:
+    """The comment objects to the path or, unless `outright`, to a part of it and all below."""
     hunk = remark.hunk
     for old in _imports(remark, (hunk.lines[at] for at in hunk.near)):
+        if outright and old.module not in remark.spans:
+            continue
         segments = [it.span() for it in re.finditer(_SEGMENT, old.module)][:MAX_SEGMENTS]
-        offers = [it for it in _wanted(remark) if it.lower() not in old.module.lower()]
+        offers = [it for it in remark.spans if it != old.module and not _is_opposed(remark, it)]
         for last, (_, end) in reversed([*enumerate(segments, 1)]):
             if any(_is_opposed(remark, old.module[start:end]) for start, _ in segments[:last]):
                 yield old.below(old.module[:end], "".join(offers[:1]))
-    for old in _commented(remark) if remark.has("wrong_source") else ():
-        if old.module[0] != ".":
-            yield old.of(old.module)
+    a_class = hunk.language in _IMPORTING_CLASSES and remark.has("wrong_class")
+    if not outright and (a_class or remark.has("wrong_module")):
+        yield from (old.of(old.module) for old in _commented(remark))
 
 
 def renamed(remark: Remark) -> Iterator[Draft]:
@@ -89,28 +110,32 @@ def renamed(remark: Remark) -> Iterator[Draft]:
             pieces = re.findall(rf"{_PATH}|\S", old.line.partition(" //")[0].rstrip("; "))
             spelt = ("""["']""" if it in "\"'" else _at_any_depth(it) for it in pieces)
             pattern = r"^\s*" + r"\s*".join(spelt) + r";?\s*(?:$|//|#)"
-            yield _draft(f"{old.module} as {min(old.names)}", pattern, others[0])
+            yield _draft(f"{old.module} that binds {min(old.names)}", pattern, others[0])
 
 
 def _moved(remark: Remark, old: Import, new: str, firm: bool) -> Iterator[Draft]:
     """How the two paths differ says which imports are meant."""
     was, now = re.findall(_SEGMENT, old.module), re.findall(_SEGMENT, new)
-    misspelt = len(was) == len(now) and SequenceMatcher(None, old.module, new).ratio() > 0.9
-    if not now or now[-1] in words("places") - {"js"} or was == now or (misspelt and not firm):
+    if not now or now[-1] in words("places") or was == now:
         return
-    if old.module.startswith(new) and was[: len(now)] == now:
+    shallower = old.module.startswith(new) and was[: len(now)] == now
+    a_class = remark.hunk.language in _IMPORTING_CLASSES and now[1:]
+    singled_out = sorted(old.names & {*remark.spans})
+    if shallower and (firm or not remark.argues):
         private = "_" * was[len(now)].startswith("_")
-        if firm or not remark.argues:
-            inside = old.of(new, new, rf"[./:\\]+{private}[\w./:\\*-]+")
-            yield _draft(f"{new}'s insides", inside.detection.pattern, new)
-    elif old.around is _DOTTED and now[1:] and now[-1] in was[1:-1]:
+        inside = old.of(new, new, rf"[./:\\]+{private}[\w./:\\*-]+")
+        yield _draft(f"a module inside {new}", inside.detection.pattern, new)
+    elif a_class and now[-1] in was[1:-1]:  # the library has moved
         yield old.below(old.module[: old.module.index(now[-1]) + len(now[-1])], new)
-    elif firm or (now[1:] and (was[-1:] == now[-1:] or now[: len(was)] == was)):
+    elif firm and singled_out and not a_class:
+        yield old.of_one_name(singled_out[0], new)
+    elif firm or (a_class and was[-1] == now[-1] and remark.has("request")):
         yield old.of(old.module, new)
 
 
 def _is_opposed(remark: Remark, name: str) -> bool:
-    if name.lower() in words("everyday") | words("english") | words("plain") | words("places"):
+    ordinary = words("everyday") | words("english") | words("plain")
+    if name in words("places") or (name.lower() in ordinary and name not in remark.spans):
         return False
     return any(
         cue("shunned").search(sentence[: it.start()])
@@ -134,9 +159,11 @@ def _wanted(remark: Remark) -> list[str]:
 
 
 def _imports(remark: Remark, lines: Iterable[str]) -> list[Import]:
-    around = _AROUND.get(remark.hunk.language or "", _DOTTED)
+    around = _AROUND.get(remark.hunk.language or "")
+    if not around or remark.has("just_here"):
+        return []
     found = (re.search(f"({_PATH}?)".join(around), line) for line in lines)
-    return [Import(it.string, it[1], around) for it in found if it and not remark.has("just_here")]
+    return [Import(it.string, it[1], around) for it in found if it]
 
 
 def _at_any_depth(path: str) -> str:
