@@ -143,6 +143,8 @@ RULES = [
     ("a.py", "from auth.models import User", "Always import `User` from `shop.users`", "from auth.models import (\n    Group,\n    User,\n)", "from auth.models import Group\nUser()"),
     ("a.go", '\t"math/rand"', "Use `math/rand/v2` instead of `math/rand`", 'import "math/rand"', 'import "math/rand/v2"'),
     ("a.go", '\t"log"', "We don't use `log`, use `slog`", 'import "log"', 'import "log/slog"'),
+    ("A.java", "import kit.Pair;", "please not use `Pair`", "Pair<A, B> a = f();", "KeyPair a = f();"),
+    ("a_test.go", 'require.Contains(t, err.Error(), a)', "use `require.ErrorContains`", 'require.Contains(t, dialErr.Error(), "a")', "require.Contains(t, names, a)"),
     ("A.java", "import org.easymock.Mock;", "We are moving away from EasyMock.", "import static org.easymock.EasyMock.*;", "import org.easymockery.Mock;"),
     ("A.java", "import org.acme.commons.Hex;", "We'd rather avoid using `acme.commons`.", "import org.acme.commons.text.Words;", "import org.acme.core.Words;"),
     ("A.java", "import com.old.json.bind.Node;", "`tools.json` please", "import com.old.json.Mapper;", "import com.old.xml.Mapper;"),

@@ -21,6 +21,7 @@ _DOTTED = (
     r"(?:\s+(?:import|as)\b|\s*(?:[;,#]|//|$)|::\{)",
 )
 _QUOTED = r"""(?:^(?:[^"']*\s)?(?:from|import)\s*|\b(?:import|require)\s*\(?)["']""", """["']"""
+# Its alias is any word but `return`.
 _GO = r'^(?:\t|import\s+)(?:(?:[^r\s]\w*|r[^e]\w*|re[^t]\w*)\s*)?"', r'"\s*(?://|$)'
 _AROUND = {
     **dict.fromkeys(("python", "java", "kotlin", "scala", "rust", "csharp", "php"), _DOTTED),
@@ -92,11 +93,17 @@ def ruled_out(remark: Remark, outright: bool = False) -> Iterator[Draft]:
             continue
         segments = [it.span() for it in re.finditer(_SEGMENT, old.module)][:MAX_SEGMENTS]
         offers = [it for it in remark.spans if it != old.module and not _is_opposed(remark, it)]
+        own_name = old.module.rpartition(".")[2]
+        twinned = any(it.endswith(f".{own_name}") for it in remark.spans)
+        a_class = hunk.language in _IMPORTING_CLASSES and own_name[:1].isupper()
+        if a_class and not twinned and _is_opposed(remark, own_name):  # so each use counts
+            detection = Detection(rf"\b{re.escape(own_name)}\b", pattern_description=own_name)
+            yield Draft(own_name, detection, "".join(f"`{it}`" for it in offers[:1]))
         for last, (_, end) in reversed([*enumerate(segments, 1)]):
             if any(_is_opposed(remark, old.module[start:end]) for start, _ in segments[:last]):
                 yield old.below(old.module[:end], "".join(offers[:1]))
-    a_class = hunk.language in _IMPORTING_CLASSES and remark.has("wrong_class")
-    if not outright and (a_class or remark.has("wrong_module")):
+    wrong_class = hunk.language in _IMPORTING_CLASSES and remark.has("wrong_class")
+    if not outright and (wrong_class or remark.has("wrong_module")):
         yield from (old.of(old.module) for old in _commented(remark))
 
 
