@@ -3,6 +3,7 @@
 import socket
 import subprocess
 import sys
+import threading
 import time
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -31,6 +32,7 @@ class Bot:
         self.servers: list[subprocess.Popen[bytes]] = []
         self.workers: list[subprocess.Popen[bytes]] = []
         self.alarm: Callable[[], str | None] = lambda: None  # a reason to stop waiting
+        self._crashing = threading.Lock()
         self.log_path = home / "bot.log"
         self.http = httpx.Client(trust_env=False, verify=False, timeout=30)
         home.mkdir()
@@ -102,9 +104,10 @@ class Bot:
 
     def crash_worker(self, index: int = 0) -> None:
         """Kills a worker outright, and starts another in its place."""
-        self.workers[index].kill()
-        self.workers[index].wait()
-        self.workers[index] = self._spawn("worker", index)
+        with self._crashing:  # two at once would start two, and lose track of one
+            self.workers[index].kill()
+            self.workers[index].wait()
+            self.workers[index] = self._spawn("worker", index)
 
     def settle(self) -> None:
         """Waits until every delivery has been answered and no job is marked or running."""
