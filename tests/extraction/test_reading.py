@@ -461,3 +461,8 @@ def test_any_comment_gives_a_valid_detector_or_nothing(path, code, body, insisti
 )
 def test_a_huge_comment_or_line_is_read_quickly(piece):
     assert read("a.py", "\n".join([piece * 5000] * 100), "Never use `b.c` " + piece * 60000) is None
+
+
+def test_an_alias_is_described_by_the_name_that_is_wanted():
+    draft = read("a.py", "import numpy", "We always import it as `np`")
+    assert draft.detection.legible == "import of numpy not named np"

@@ -30,7 +30,7 @@ def by_hand(remark: Remark) -> Iterator[Draft]:
 
 def _offers(remark: Remark) -> Iterator[tuple[str, Name]]:
     asked = remark.has("request") or not re.search(r"[a-z]", remark.english)
-    spans = [it for it in remark.spans if asked and f"`{it}`" in remark.wanted]
+    spans = remark.wanted_spans if asked else []
     calls = re.findall(rf"{CHAIN}!?(?=\()", bare(remark.suggestion or ""))
     there = bare(remark.hunk.text(remark.hunk.wide))
     new = [(it, name) for it in dict.fromkeys(spans + calls) if (name := name_in(it))]

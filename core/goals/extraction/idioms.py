@@ -119,13 +119,12 @@ def _mentioned(remark: Remark, asks: list[Ask]) -> list[str]:
     if not offering or remark.has("just_here") or any(it.old in remark.spans for it in asks):
         return []
     there = remark.hunk.text(remark.hunk.wide)
-    spans = [span for span in remark.spans if f"`{span}`" in remark.wanted]
     rare = set(re.findall(r"(?<![\w`'])[a-z]{6,}\b(?!`)", remark.wanted))
     rare -= words("plain") | words("everyday")
     whole = re.sub(r"(?i)\A(?:nit\W* )?|`|(?<=\w)\?\Z", "", remark.wanted)
     is_code = length == 1 or not stems(re.sub(r"\S*[^A-Za-z\s]\S*", "", whole)) - stems(there)
     alone = [whole] if whole and length <= MAX_LABEL and is_code else []
-    offers = dict.fromkeys([*spans, *sorted(rare), *alone])
+    offers = dict.fromkeys([*remark.wanted_spans, *sorted(rare), *alone])
     return [it for it in offers if len(it) <= MAX_SPAN and not _has(there, it)]
 
 

@@ -75,7 +75,7 @@ def redirected(remark: Remark) -> Iterator[Draft]:
         for new in _offered(remark):
             if old.names & new.names and new.line not in remark.hunk.lines:
                 yield from _moved(remark, old, new.module, remark.states_a_rule)
-        for span in _wanted(remark):
+        for span in remark.wanted_spans:
             path, before = span.strip("\"'"), remark.prose.partition(f"`{span}`")[0]
             asked = cue("other_source").search(before) or remark.has("our_module")
             firm = bool(asked) and not path[:1].isupper()
@@ -111,13 +111,13 @@ def renamed(remark: Remark) -> Iterator[Draft]:
     """As a rule, the same module is imported under another name."""
     for old in _commented(remark) if remark.states_a_rule else ():
         same = [it for it in _offered(remark) if it.module == old.module]
-        others = [it.line.strip() for it in same if not it.names & old.names]
-        others += re.findall(r"\b(?:import|leave|keep)\w* (?:\S+ )?as `(\w+)`", remark.wanted)
+        others = [min(it.names) for it in same if it.names and not it.names & old.names]
+        others += cue("alias").findall(remark.wanted)
         if others and others[0] not in old.names and len(old.names) == 1:
             pieces = re.findall(rf"{_PATH}|\S", old.line.partition(" //")[0].rstrip("; "))
             spelt = ("""["']""" if it in "\"'" else _at_any_depth(it) for it in pieces)
             pattern = r"^\s*" + r"\s*".join(spelt) + r";?\s*(?:$|//|#)"
-            yield _draft(f"{old.module} that binds {min(old.names)}", pattern, others[0])
+            yield _draft(f"{old.module} not named {others[0]}", pattern, others[0])
 
 
 def _moved(remark: Remark, old: Import, new: str, firm: bool) -> Iterator[Draft]:
@@ -158,11 +158,7 @@ def _commented(remark: Remark) -> list[Import]:
 
 
 def _offered(remark: Remark) -> list[Import]:
-    return _imports(remark, [*"\n".join(remark.blocks).split("\n"), *_wanted(remark)])
-
-
-def _wanted(remark: Remark) -> list[str]:
-    return [it for it in remark.spans if f"`{it}`" in remark.wanted]
+    return _imports(remark, [*"\n".join(remark.blocks).split("\n"), *remark.wanted_spans])
 
 
 def _imports(remark: Remark, lines: Iterable[str]) -> list[Import]:

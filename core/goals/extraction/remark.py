@@ -66,6 +66,10 @@ class Remark:
         return "\n".join(it for it in self.sentences if not doubt.search(re.sub(_SPAN, "`_`", it)))
 
     @cached_property
+    def wanted_spans(self) -> list[str]:
+        return [it for it in self.spans if f"`{it}`" in self.wanted]
+
+    @cached_property
     def english(self) -> str:
         """The prose without its code."""
         return re.sub(_SPAN, "`_`", self.prose)
@@ -97,7 +101,7 @@ class Remark:
         """Commented code, with each whole piece of code that the comment has in its place."""
         hunk = self.hunk
         blocks = [(hunk.text(hunk.replaced_by(it)), it) for it in self.blocks[:2] if it]
-        return blocks + self._like_a_line([it for it in self.spans if f"`{it}`" in self.wanted])
+        return blocks + self._like_a_line(self.wanted_spans)
 
     @cached_property
     def changed_lines(self) -> list[tuple[str, str]]:
