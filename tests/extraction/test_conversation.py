@@ -61,6 +61,15 @@ def test_talk_costs_no_commit_and_no_permission_request(repo, pull, github, alic
     assert not [it for it in github.requests[asked:] if it[2].endswith("/permission")]
 
 
+def test_the_authors_reply_explains_and_a_reviewers_reply_asks(repo, pull, alice, bob):
+    question = alice.comments_on_line(pull, "shop/new.py", 5, "Where is this used?")
+    bob.replies(question, "In the raffle. Elsewhere we use `secrets.choice`, not `random.choice`.")
+    assert not goals(repo)
+
+    alice.replies(question, SWAP)
+    assert goals(repo)[GOAL]["source"]["reviewer"] == "alice"
+
+
 def test_only_writers_and_listed_bots_are_read(new_repo, bob, stranger):
     config = '[goals]\nreview_bots = ["critic"]\n'
     repo = new_repo({"shop/old.py": PICKS, ".github/acis.toml": config})

@@ -91,6 +91,8 @@ def _drafts(remark: Remark) -> Iterator[Draft]:
     hunk = remark.hunk
     asked = list(dict.fromkeys(asks(remark)))[:MAX_ASKS]
     yield from idioms.by_their_fix(remark, asked)
+    if any(idioms.does_another_job(remark, ask) for ask in asked):
+        return
     if hunk.language in SCRIPT:  # a package's name is often a variable's too
         yield from imports.ruled_out(remark, outright=True)
     keywords = [ask for ask in asked if ask.old in words("keywords") | words("operators")]
@@ -112,7 +114,7 @@ def _drafts(remark: Remark) -> Iterator[Draft]:
         yield from named(hunk, ask)
     if not any(ask.old in remark.spans for ask in asked):
         for ask in [*(ask for ask in asked if ask.new in remark.spans), *suggested_call(remark)]:
-            if whole := displaced(remark, ask):
+            if (whole := displaced(remark, ask)) and not idioms.does_another_job(remark, whole):
                 yield from idioms.by_both_names(remark, whole)
     yield from edits.constant(remark, asked)
     for ask in asked:

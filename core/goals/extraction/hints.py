@@ -99,7 +99,9 @@ def labelled(remark: Remark) -> Iterator[Draft]:
     for idiom in sorted(signs(hunk.language), key=lambda it: len(said - it.english)):
         shared = len(said & idiom.english)
         enough = shared > (length > MAX_LABEL) and len(said - idiom.english) <= shared // 3
-        contrary = idiom.bad <= idiom.good and remark.has("objection")  # "braces not needed"
+        # "Braces not needed" and "remove synchronized" are against what the idiom's cure has.
+        contrary = idiom.bad <= idiom.good and remark.has("objection")
+        contrary |= remark.has("removal") and said <= stems(" ".join(idiom.good))
         if (
             enough
             and telling & idiom.english

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from core.goals.extraction.catalogue import Idiom, idioms, matching, successors
 from core.goals.extraction.draft import Draft
 from core.goals.extraction.hunk import bare, fires, tokens
-from core.goals.extraction.names import is_library, name_in, named, words_in
+from core.goals.extraction.names import differ_by, is_famous, is_library, name_in, named, words_in
 from core.goals.extraction.remark import Remark
 from core.goals.extraction.vocabulary import cue, stems, words
 from core.goals.extraction.wording import Ask, Force, objects_to
@@ -110,6 +110,20 @@ def by_both_names(remark: Remark, ask: Ask) -> Iterator[Draft]:
     if drafts and not _suits_only_some(remark, ask, drafts[0]):
         fits = _takes_the_same_arguments(remark, ask)
         yield from (draft if fits else replace(draft, rewrite=None) for draft in drafts)
+
+
+def does_another_job(remark: Remark, ask: Ask) -> bool:
+    """A library has both calls because they differ, so what one does is a reason for this place."""
+    old, new, hunk = name_in(ask.old), name_in(ask.new), remark.hunk
+    if not (old and new) or old.last == new.last or ask.force >= Force.RULE or remark.has("merit"):
+        return False
+    if _usual_successor(ask, hunk.language):
+        return False
+    if hunk.has(rf"\B<{re.escape(old.chain)}\b") and not remark.has("ours"):
+        return remark.has("of_the_call")
+    if not (old.qualified and all(is_famous(it.chain, hunk.language) for it in (old, new))):
+        return False
+    return remark.has("of_the_call") or differ_by(old.last, new.last, "other_jobs")
 
 
 def _mentioned(remark: Remark, asks: list[Ask]) -> list[str]:

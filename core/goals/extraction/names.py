@@ -177,7 +177,7 @@ def _weight(hunk: Hunk, use: Use, new: Name | None) -> int:
     old = Name(use.chain.rstrip("!"))
     head, everyday = old.parts[0], old.last.lower() in words("everyday")
     famous, library = is_famous(old.chain, hunk.language), is_library(head, hunk.language)
-    if new and _opposites(old.last, new.last):
+    if new and differ_by(old.last, new.last, "opposites"):  # a correction, and no rule
         return -2
     if head in hunk.defined | words("constants"):
         return -1 if old.qualified and use.called and not everyday else -2
@@ -224,10 +224,10 @@ def _weight_uncalled(hunk: Hunk, old: Name, use: Use) -> int:
     return 0 if known or hunk.has(shared) else -2
 
 
-def _opposites(old: str, new: str) -> bool:
-    """`min` for `max` changes what the code does, so it is a correction and no rule."""
+def differ_by(old: str, new: str, kind: str) -> bool:
+    """In one word each, and those are of one group: `getMin` and `getMax`."""
     differing = set(words_in(old)) ^ set(words_in(new))
-    groups = (set(group.split("/")) for group in words("opposites"))
+    groups = (set(group.split("/")) for group in words(kind))
     respelt = new.startswith(old)  # `warning` for `warn`
     return len(differing) == 2 and not respelt and any(differing <= group for group in groups)
 

@@ -38,12 +38,14 @@ class Recorded(Struct, frozen=True):
 
 def unread(snapshot: Snapshot, history: bool = False) -> list[ReviewComment]:
     """The pull request's comments on code that no goal has come from, oldest first."""
-    if not snapshot.pull or not snapshot.pull.review_comments:
+    if not (snapshot.thread and snapshot.pull and snapshot.pull.review_comments):
         return []
     read = {id for goal in read_goals(snapshot).by_id.values() for id in comment_ids(goal)}
     began = snapshot.header.began
     comments = (it for it in snapshot.pull.review_comments if history or it.at >= began)
-    return [it for it in comments if not (it.ours or str(it.id) in read or commands_in(it))]
+    fresh = (it for it in comments if not (it.ours or str(it.id) in read or commands_in(it)))
+    # In a reply, the pull request's author explains the code or reports a fix.
+    return [it for it in fresh if not (it.reply_to and it.author == snapshot.thread.author)]
 
 
 def read_thread(snapshot: Snapshot, history: bool = False) -> Plan:

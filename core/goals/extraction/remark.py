@@ -58,7 +58,7 @@ class Remark:
         self.sentences = [
             re.sub(_PLAIN_CODE, lambda it: f"`{it[1]}`" if it[1] else it[0], sentence)
             for sentence in said
-            if sentence and not cue("no_request").search(sentence)
+            if sentence and not any(cue(it).search(sentence) for it in ("no_request", "praise"))
         ]
         self.prose = "\n".join(self.sentences)
 

@@ -71,6 +71,8 @@ def objects_to(remark: Remark, sentence: str, start: int, end: int, closely: boo
     before, topic, after = sentence[:start], sentence[start:end].strip(), sentence[end:]
     if re.match(r"\S* (?:twice|again|after the|until|per|by \w+ing) ", after):
         return False
+    if cue("supposing").match(before):
+        return False
     plain = topic.lower() in words("plain")
     telling = not (closely or plain) and not cue("approval_before").search(before)
     close = cue("objection_before").search(before) or cue("objection_after").match(after)
