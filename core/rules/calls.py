@@ -22,7 +22,7 @@ _END = rf"\s*+(?:\?\.)?(?:{_TYPES})?\s*+\Z"
 # Some grammars take what stands before a call for a part of its callee: `a + f<T>()`, `[*f()]`.
 _FREE = r"(?:\A|[-+*!&|?=] ?|\?: ?|\b(?:await|void|typeof) )"
 _JVM = ("java", "kotlin")
-_LEAVES = ("identifier", "scoped_identifier", "use_as_clause", "self")
+_LEAVES = ("identifier", "scoped_identifier", "use_as_clause", "use_wildcard", "self")
 
 
 class Call(NamedTuple):
@@ -115,6 +115,9 @@ def _names(call: Call, source: Source) -> list[list[str]]:
         in_a_package = source.language in _JVM and head in path  # which a call does not name
         inner = path[path.index(head) :] if in_a_package else path
         targets.setdefault(name, set()).add(tuple(inner))
+    for *module, _ in targets.pop("*", ()):  # a name that is imported by itself hides one of these
+        for parts in (it for it in meant if it[: len(module)] == module and it[len(module) :]):
+            targets.setdefault(parts[len(module)], {tuple(parts[: len(module) + 1])})
     return meant + [
         [name, *parts[len(target) :]]
         for name, (target, *others) in targets.items()
@@ -128,9 +131,13 @@ def _imports(source: Source) -> Iterator[tuple[str, list[str]]]:
     for one in imported(source):
         path = one.written.split("/" if source.language in SCRIPT else ".")
         yield one.name, [*path, one.member] if one.member else path
+    stars = find(source, ["import_from_statement"], has={"regex": r"^\*$"})
+    for last in stars[-1:]:  # which may hide any name of those before it
+        yield "*", [*last.named_children()[0].text().split("."), "*"]
     jvm = source.language in _JVM
     for node in find(source, ["import_declaration", "import_header"]) if jvm else ():
-        if found := re.match(r"import (?:static )?([\w.]+\w)(?: as (\w+))?", node.text()):
+        found = re.match(r"import (?:static )?([\w.]+[\w*])(?: as (\w+))?", node.text())
+        if found and not re.fullmatch(r"import [\w.]+\*;", node.text()):  # Java's types alone
             yield found[2] or found[1].rpartition(".")[2], found[1].split(".")
     for node in find(source, ["use_declaration"]):
         listed = {"any": [{"kind": "use_list"}, {"kind": "use_declaration"}]}
