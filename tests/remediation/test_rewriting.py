@@ -180,6 +180,29 @@ def test_an_import_left_unused_is_dropped(before, after):
 
 
 @pytest.mark.parametrize(
+    ("path", "call", "before", "after"),
+    [
+        ("A.java", "Old.of()", "import a.Spare;\nimport a.Old;\n\n", "import a.Spare;\n\n"),
+        ("A.java", "old()", "package a;\n\nimport static b.C.old;\n\n", "package a;\n\n"),
+        ("A.java", "Old.of()", "import a.Old;\r\n\r\n", ""),
+        ("A.java", "Old.of()", "import a.Old;\n\n/** {@link Old} */\n", None),
+        ("A.java", "Old.of()", "import a.Old; // kept\n\n", None),
+        ("a.kt", "Old.of()", "import a.B as Old\nimport a.C\n\n", "import a.C\n\n"),
+        ("a.kt", "b.plus()", "import a.plus\n\n", None),
+        ("a.rs", "mem::old()", "use std::io;\nuse std::mem;\n\n", "use std::io;\n\n"),
+        ("a.rs", "Read::old()", "use std::io::Read;\n\n", None),
+        ("a.rs", "mem::old()", "pub use std::mem;\n\n", None),
+        ("a.rs", "mem::old()", "#[cfg(unix)]\nuse std::mem;\n\n", None),
+    ],
+)
+def test_a_lone_import_that_nothing_names_is_dropped(path, call, before, after):
+    forms = {"java": "class A { int a = %s; }", "kt": "val a = %s", "rs": "fn f() { %s; }"}
+    code = forms[path.partition(".")[2]]
+    expected = before if after is None else after
+    assert text(before + code % call, call, "now()", path=path) == expected + code % "now()"
+
+
+@pytest.mark.parametrize(
     ("path", "before", "after"),
     [
         ("src/a.ts", "'use client';\n", "'use client';\n\nimport { dice } from './lib/dice';\n\n"),

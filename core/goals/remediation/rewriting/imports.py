@@ -26,6 +26,16 @@ _HEADER = "hash_bang|shebang|package_|php_tag|inner_attribute|future_import|^dec
 _FILE_COMMENT = (
     r"#!|#.*(coding[:=]|frozen_string)|///|(?s:.*)(@(flow|ts-nocheck|jsx)|(?i:copyright|spdx))"
 )
+_OPERATOR = (
+    r"[gs]etValue|provideDelegate|component\d|[gs]et|invoke|contains|iterator|next|hasNext|not"
+    r"|(?:plus|minus|times|div|rem)(?:Assign)?|assign|unary\w+|inc|dec|range\w+|compareTo"
+)
+# A line that imports one name. A Kotlin operator and a Rust trait are used without being named.
+_LONE_IMPORT = {
+    "java": r"import (?:static )?[\w.]+\.(\w+);",
+    "kotlin": rf"import [\w.]+(?:\.| as )(?!(?:{_OPERATOR})\b)(\w+);?",
+    "rust": r"(?<!\]\n)use [\w:]+(?:::| as )([a-z]\w*);",
+}
 
 
 def spelt_for(source: Source, wanted: str, files: Collection[str]) -> str:
@@ -115,6 +125,8 @@ def without_unused(before: Source, source: Source, modules: Modules) -> Source:
     """Drops the imports that `before` used and `source` does not, unless a comment is on them."""
     if source.path.endswith("__init__.py"):  # its imports are the package's names
         return source
+    if source.language in _LONE_IMPORT:
+        return _without_unnamed(before, source)
     for name in sorted({one.name for one in imported(before)}):
         if is_used(source, name) or not is_used(before, name):
             continue
@@ -122,6 +134,17 @@ def without_unused(before: Source, source: Source, modules: Modules) -> Source:
             imports = imported(source)
             edits = [_removal(source.plain, one, imports) for one in imports if one.name == name]
             source = edited(source, filter(None, edits))
+    return source
+
+
+def _without_unnamed(before: Source, source: Source) -> Source:
+    """By text, since a comment or a macro may use an import too."""
+    lone = re.compile(rf"(?m)^{_LONE_IMPORT[source.language or '']}[ \t]*\n")
+    was, now = ({*re.findall(r"\w+", lone.sub("", it.plain))} for it in (before, source))
+    unnamed = [it.span() for it in lone.finditer(source.plain) if it[1] in was and it[1] not in now]
+    for start, end in reversed(unnamed):
+        alone = source.plain[:start][-2:] in ("", "\n\n") and source.plain.startswith("\n", end)
+        source = edited(source, [Edit(start, end + alone, "")])
     return source
 
 
