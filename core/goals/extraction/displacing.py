@@ -8,6 +8,8 @@ from core.goals.extraction.remark import Remark
 from core.goals.extraction.vocabulary import words
 from core.goals.extraction.wording import Ask, Force
 
+_FUNCTION = {"func", "function", "fn"}  # a bracket follows these too
+
 
 def displaced(remark: Remark, ask: Ask) -> Ask | None:
     hunk, new = remark.hunk, name_in(ask.new)
@@ -16,8 +18,10 @@ def displaced(remark: Remark, ask: Ask) -> Ask | None:
         return None
     if new.last.isupper() and new.args is None:  # a constant takes no call's place
         return None
+    if remark.has("just_here") and not remark.insisting:
+        return None
     used = rf"(?<=@)({CHAIN})" if new.lead == "@" else rf"({CHAIN})(?:!|<[\w, ]*>)?\("
-    calls = [Name(it) for it in {*re.findall(used, code)} - words("operators")]
+    calls = [Name(it) for it in {*re.findall(used, code)} - words("operators") - _FUNCTION]
     pressed = remark.has("instead") or remark.has("of_the_call")
     force = max(ask.force, Force.REQUEST) if _is_the_teams_own(remark, ask) else ask.force
     firm = force >= Force.RULE or (force == Force.REQUEST and pressed and not remark.rambles)
@@ -32,7 +36,7 @@ def displaced(remark: Remark, ask: Ask) -> Ask | None:
     call = found[0]
     moved = bool(namesakes) and call.qualified  # which is no matter of this place alone
     old = call.chain if moved or is_library(call.parts[0], hunk.language) else call.last
-    if _is_its_twin(call, new) and not remark.has("just_here"):
+    if _is_its_twin(call, new):
         force = max(force, Force.REQUEST)
     return Ask(old, ask.new, Force.REQUEST if moved and force == Force.IDEA else force, not sure)
 
@@ -70,7 +74,7 @@ def _guesses(remark: Remark, new: Name, calls: list[Name]) -> list[Name]:
 
 def _is_the_teams_own(remark: Remark, ask: Ask) -> bool:
     """A helper that is offered as such is meant for every place, however softly."""
-    return ask.force == Force.IDEA and remark.has("ours") and not remark.has("just_here")
+    return ask.force == Force.IDEA and remark.has("ours")
 
 
 def _kindred_types(remark: Remark, new: Name) -> list[Name]:

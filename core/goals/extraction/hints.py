@@ -26,7 +26,8 @@ def taken_out(remark: Remark) -> Iterator[Draft]:
         small = len(gone + added) <= MAX_CHANGED and not any(map(str.isdigit, fresh))
         # Code is quoted carelessly, so only a suggestion can be about signs alone.
         meant = lost or fresh or (after == remark.suggestion and {*gone, *added} - FORMATTING)
-        argued, unguarded = not added and remark.argues, not added and gone.keys() & {"&", "|"}
+        argued = not added and remark.argues and len(remark.english.split()) > MAX_TERSE
+        unguarded = not added and gone.keys() & {"&", "|"}
         for idiom in signs(remark.hunk.language) if meant and small and not argued else ():
             if unguarded and not idiom.good <= idiom.bad:  # its cure keeps the guard
                 continue

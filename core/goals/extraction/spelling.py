@@ -117,7 +117,10 @@ def respelt(remark: Remark, asks: list[Ask]) -> Iterator[Draft]:
         alike = SequenceMatcher(None, ask.old.lower(), ask.new.lower()).ratio() > 0.8
         a_word = ask.old.isalpha() and ask.old not in words("filler")
         if ask.force >= Force.RULE and alike and a_word and ask.new in remark.spans:
-            draft = Draft(ask.old, Detection(f"{ask.old}([^a-z]|$)"), f"`{ask.new}`")
+            # `baseURL` says nothing of the class `URL`.
+            inner = ask.old.isupper() and not remark.hunk.has(rf"\b{ask.old}\b")
+            pattern = "[a-z]" * inner + ask.old + "([^a-z]|$)"
+            draft = Draft(ask.old, Detection(pattern), f"`{ask.new}`")
             if remark.hunk.finds(draft, remark.hunk.meant):
                 yield draft
 
