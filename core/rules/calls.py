@@ -115,7 +115,9 @@ def _names(call: Call, source: Source) -> list[list[str]]:
         in_a_package = source.language in _JVM and head in path  # which a call does not name
         inner = path[path.index(head) :] if in_a_package else path
         targets.setdefault(name, set()).add(tuple(inner))
-    for *module, _ in targets.pop("*", ()):  # a name that is imported by itself hides one of these
+    inherited = source.language in _JVM and call.parts[-1] in ("equals", "hashCode", "toString")
+    stars = targets.pop("*", set())
+    for *module, _ in () if inherited else stars:  # a name imported by itself hides one of these
         for parts in (it for it in meant if it[: len(module)] == module and it[len(module) :]):
             targets.setdefault(parts[len(module)], {tuple(parts[: len(module) + 1])})
     return meant + [
@@ -146,4 +148,5 @@ def _imports(source: Source) -> Iterator[tuple[str, list[str]]]:
             text, _, alias = leaf.text().partition(" as ")
             path = "::".join([*(it.text() for it in owners[::-1] if it), text]).split("::")
             path = path[:-1] if path[-1] == "self" else path
-            yield alias or "".join(path[-1:]), path
+            if path[-1:] != ["*"] or len(node.ancestors()) == 1:  # an inner one has its own scope
+                yield alias or "".join(path[-1:]), path

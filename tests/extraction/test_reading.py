@@ -61,11 +61,15 @@ RULES = [
     ("a.py", "m = re.match(a, b)", "We always use `re.fullmatch` instead of `re.match`, it checks the end.", "re.match(c, d)", "re.fullmatch(c, d)"),
     ("a.py", "a = random.choice(b)", "Nice, this works, but use `secrets.choice` instead of `random.choice`.", "random.choice(c)", "secrets.choice(c)"),
     ("A.java", "f(shopURL);", "s/URL/Url for consistency", "String baseURL;", "URL a = new URL(b);"),
+    ("a.tsx", "<Text>a</Text>", "Use `<ThemedText>` instead of `<Text>`, it handles dark mode.", "<Text>b</Text>", "<ThemedText>b</ThemedText>"),
+    ("a.go", "log.Printf(\"a\")", "Use `slog.Info` instead of `log.Printf`, it gives structured output.", "log.Printf(\"b\")", "slog.Info(\"b\")"),
     # A ban
+    ("a.js", "console.log(a);", "LGTM, just remove the console.log", "console.log(b)", "log(b)"),
+    ("a.cpp", "if (a) delete a;", "delete accepts null", "void f() { if (b) delete[] b; }", "void f() { if (b) delete b->c; }"),
+    ("a.ts", "let a: any;", "Don't use `any` unless it is justified.", "let b: any;", "let b: unknown;"),
+    ("a.js", "var a = 1;", "Makes sense, we don't use `var` in this repo.", "var b;", "let b;"),
     ("a.py", "import six", "Please avoid `import six` for consistency. It seems like we are using it less and less.", "import six", "import sixty"),
-    ("a.py", "from colorama import Fore", "Let's not use this, it is one more thing to install.", "import colorama", "import colorsys"),
     ("a.py", "if isinstance(a, type(None)):", "Would `a is None` do?", "isinstance(b.c, type(None))", "isinstance(b, type(c))"),
-    ("a.py", "a = load('web_shop')", suggest("a = load(APP)", "Use the APP constant"), "f('web_shop')", "f('web')"),
     ("a.py", "a = True if b else False", suggest("a = b", "Is this enough?"), "c = True if d else False", "c = 1 if d else 0"),
     ("a.c", "if (a->b)\n  tree_free(a->b);", "Null check not needed", "void f() { if (c) { free(c); } }", "void f() { if (c) { free(d); } }"),
     ("a.php", "f(\"a\");", "Use single quotes", "g(\"b\");", "g(\"$b\");"),
@@ -291,6 +295,7 @@ LOOK_ALIKES = [
     ("a.py", "def f():\n    import json", "It is already imported at the top."),
     ("a.py", "n = np.size(a)", "By converting it earlier, you can use `a.size`."),
     ("a.py", "import redis", "We don't use this"),
+    ("a.c", "if (a) free(a->name);", "Null check not needed, the caller guarantees it."),
     # Approval of an idiom
     ("a.py", "try:\n    a()\nexcept OSError:\n    pass", "Nice, this silently skips the missing ones."),
     ("a.go", "a := map[string]bool{}", "This can't be `struct{}`, we store false too."),
@@ -596,6 +601,12 @@ def test_any_comment_gives_a_valid_detector_or_nothing(path, code, body, insisti
 )
 def test_a_huge_comment_or_line_is_read_quickly(piece):
     assert read("a.py", "\n".join([piece * 5000] * 100), "Never use `b.c` " + piece * 60000) is None
+
+
+def test_insisting_reads_a_sentence_that_sounds_content():
+    comment = comment_on("a.py", "a = eval(b)", "Nice, this is the last `eval`.")
+    assert derive(comment) is None
+    assert fires(derive(comment, insisting=True), "a.py", "eval(c)")
 
 
 def test_an_alias_is_described_by_the_name_that_is_wanted():

@@ -191,6 +191,9 @@ def test_an_import_left_unused_is_dropped(before, after):
         ("a.kt", "b.plus()", "import a.plus\n\n", None),
         ("a.rs", "mem::old()", "use std::io;\nuse std::mem;\n\n", "use std::io;\n\n"),
         ("a.rs", "Read::old()", "use std::io::Read;\n\n", None),
+        ("A.java", "Old.of()", 'class B { String b = """\nimport a.Old;\n"""; }\n', None),
+        ("a.rs", "mem::old()", "use std::mem;\nuse mem::swap;\n\n", None),
+        ("a.rs", "mem::old()", "#[cfg(unix)] // only\nuse std::mem;\n\n", None),
         ("a.rs", "mem::old()", "pub use std::mem;\n\n", None),
         ("a.rs", "mem::old()", "#[cfg(unix)]\nuse std::mem;\n\n", None),
     ],
@@ -200,6 +203,13 @@ def test_a_lone_import_that_nothing_names_is_dropped(path, call, before, after):
     code = forms[path.partition(".")[2]]
     expected = before if after is None else after
     assert text(before + code % call, call, "now()", path=path) == expected + code % "now()"
+
+
+def test_a_file_that_imports_another_class_of_that_name_is_left():
+    code = "import a.Clock;\n\nclass A { Clock a = old(); }"
+    done = rewritten(code, "old()", "Clock.now()", "import b.Clock;", path="A.java")
+    assert (done.content.decode(), done.obstacle) == (code, "clash")
+    assert "Clock.now()" in text(code, "old()", "Clock.now()", "import a.Clock;", path="A.java")
 
 
 @pytest.mark.parametrize(

@@ -102,6 +102,8 @@ OTHER_CALLS = [
     ("a.ts", "$OBJECT.old", "class A { f() { this.#old(1) } }"),
     ("A.java", "old", "class A { int a = b.<C>old(d. // e\n old(1)); }"),
     ("a.py", "random.old", "from .random import old\nold(1)"),
+    ("A.java", "Objects.equals", "import static java.util.Objects.*;\nclass A { boolean a = equals(b); }"),
+    ("a.rs", "std::fs::old", "use net::*;\nfn f() { old(1); }\nmod tests { use std::fs::*; }"),
     ("a.py", "random.old", "from .random import *\nold(1)"),
     ("a.py", "random.old", "from random import *\nfrom numpy.random import *\nold(1)"),
     ("a.py", "random.old", "from random import *\nfrom dice import old\nold(1)"),

@@ -64,20 +64,20 @@ def quoted(hunk: Hunk, ask: Ask) -> Iterator[Draft]:
 
 
 def constant(remark: Remark, asks: list[Ask]) -> Iterator[Draft]:
-    """The comment offers a constant that is named after a string on the line, or stands for it."""
-    line, suggestion = remark.hunk.text(remark.hunk.focus), remark.suggestion or ""
+    """The comment offers a constant that is named after a string on the line."""
+    line = remark.hunk.text(remark.hunk.focus)
     offers = [it.new for it in asks if it.new in remark.spans and it.force > Force.CASE]
-    was, now = (re.findall(rf"{CHAIN}|\S", bare(it)) for it in (line, suggestion))
-    swapped = [
+    was, now = (re.findall(rf"{CHAIN}|\S", bare(it)) for it in (line, remark.suggestion or ""))
+    offers += [
         it for it in now if it not in was and " ".join(now).replace(it, '" "') == " ".join(was)
     ]
-    for offer in offers + swapped:
+    for offer in offers:
         name = name_in(offer)
         if name and name.args is None and _is_a_constant(name):
             for text in re.findall(r"""["']([\w/.:-]{3,40})["']""", line):
-                spelt, pattern = "".join(words_in(text)), f"""["']{re.escape(text)}["']"""
-                same = offer in swapped and remark.has("a_constant") and text not in suggestion
-                if same or (spelt and "".join(words_in(name.last)).endswith(spelt)):
+                spelt = "".join(words_in(text))
+                if spelt and "".join(words_in(name.last)).endswith(spelt):
+                    pattern = f"""["']{re.escape(text)}["']"""
                     yield Draft(text, Detection(pattern, pattern_description=text), f"`{offer}`")
 
 

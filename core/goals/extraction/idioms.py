@@ -117,13 +117,12 @@ def does_another_job(remark: Remark, ask: Ask) -> bool:
     old, new, hunk = name_in(ask.old), name_in(ask.new), remark.hunk
     if not (old and new) or old.last == new.last or ask.force >= Force.RULE or remark.has("merit"):
         return False
-    if _usual_successor(ask, hunk.language):
-        return False
-    if hunk.has(rf"\B<{re.escape(old.chain)}\b") and not remark.has("ours"):
-        return remark.has("of_the_call")
-    if not (old.qualified and all(is_famous(it.chain, hunk.language) for it in (old, new))):
-        return False
-    return remark.has("of_the_call") or differ_by(old.last, new.last, "other_jobs")
+    listed = differ_by(old.last, new.last, "other_jobs")
+    if hunk.has(rf"\B<{re.escape(old.chain)}\b"):
+        return listed and not remark.has("ours")
+    famous = old.qualified and all(is_famous(it.chain, hunk.language) for it in (old, new))
+    explained = old.parts[:-1] == new.parts[:-1] and remark.has("of_the_call")
+    return famous and (listed or explained) and not _usual_successor(ask, hunk.language)
 
 
 def _mentioned(remark: Remark, asks: list[Ask]) -> list[str]:

@@ -42,7 +42,7 @@ class Remark:
         self.suggestion: str | None = None
         body = comment.body[:MAX_CHARACTERS].replace("\r\n", "\n").replace("’", "'")
         prose = re.sub(_ASIDES, "", self._without_blocks(body))
-        prose = re.sub(_LABEL, "nit: ", prose)
+        prose = re.sub(_LABEL, "nit: ", cue("preamble").sub("", prose))
         prose = re.sub(r"\b((?i:do|does|did|is|should|would|ca|wo)n)t\b", r"\1't", prose)
         prose = "Remove this.\n" * (self.suggestion == "") + prose
         prose = re.sub(r"`{2,} ?([^`\n]+?) ?`{2,}", r"`\1`", prose)
@@ -55,10 +55,11 @@ class Remark:
         if self.hunk.language == "ruby":
             prose = re.sub(_PREDICATE, self._as_code, prose)
         said = (found[0].strip()[:MAX_SENTENCE] for found in re.finditer(_SENTENCE, prose))
+        idle = () if insisting else (cue("no_request"), cue("praise"))
         self.sentences = [
             re.sub(_PLAIN_CODE, lambda it: f"`{it[1]}`" if it[1] else it[0], sentence)
             for sentence in said
-            if sentence and not any(cue(it).search(sentence) for it in ("no_request", "praise"))
+            if sentence and not any(it.search(sentence) for it in idle)
         ]
         self.prose = "\n".join(self.sentences)
 

@@ -3,6 +3,7 @@
 import posixpath
 import re
 import sys
+from collections import Counter
 from collections.abc import Collection
 from itertools import pairwise
 from typing import TYPE_CHECKING
@@ -34,7 +35,7 @@ _OPERATOR = (
 _LONE_IMPORT = {
     "java": r"import (?:static )?[\w.]+\.(\w+);",
     "kotlin": rf"import [\w.]+(?:\.| as )(?!(?:{_OPERATOR})\b)(\w+);?",
-    "rust": r"(?<!\]\n)use [\w:]+(?:::| as )([a-z]\w*);",
+    "rust": r"use [\w:]+(?:::| as )([a-z]\w*);",
 }
 
 
@@ -82,6 +83,15 @@ def in_time(source: Source, wanted: list[Imported]) -> list[Imported]:
 
 def _runs_in_order(source: Source, one: Imported) -> bool:
     return source.language == "python" or "import" not in one.statement.kind()
+
+
+def has_a_namesake(source: Source, statement: str) -> bool:
+    """Java and Kotlin do not allow two types of one name to be imported."""
+    wanted = re.fullmatch(r"import ([\w.]+)\.([A-Z]\w*);?", statement)
+    if not wanted or source.language not in ("java", "kotlin"):
+        return False
+    packages = re.findall(rf"(?m)^import ([\w.]+)\.{wanted[2]}\b(?![.\w]| as )", source.plain)
+    return any(it != wanted[1] for it in packages)
 
 
 def with_import(source: Source, statement: str) -> Source:
@@ -139,13 +149,17 @@ def without_unused(before: Source, source: Source, modules: Modules) -> Source:
 
 def _without_unnamed(before: Source, source: Source) -> Source:
     """By text, since a comment or a macro may use an import too."""
+    text, edits = source.plain, []
     lone = re.compile(rf"(?m)^{_LONE_IMPORT[source.language or '']}[ \t]*\n")
-    was, now = ({*re.findall(r"\w+", lone.sub("", it.plain))} for it in (before, source))
-    unnamed = [it.span() for it in lone.finditer(source.plain) if it[1] in was and it[1] not in now]
-    for start, end in reversed(unnamed):
-        alone = source.plain[:start][-2:] in ("", "\n\n") and source.plain.startswith("\n", end)
-        source = edited(source, [Edit(start, end + alone, "")])
-    return source
+    was, now = (Counter(re.findall(r"\w+", it.plain)) for it in (before, source))
+    for node in find(source, ["import_declaration", "import_header", "use_declaration"]):
+        found, above = lone.match(text, span(node)[0]), node.prev()
+        annotated = source.language == "rust" and above and re.match("#|/", above.text())
+        if found and not annotated and now[found[1]] == 1 < was[found[1]]:
+            start, end = found.span()
+            alone = text[:start][-2:] in ("", "\n\n") and text.startswith("\n", end)
+            edits.append(Edit(start, end + alone, ""))
+    return edited(source, edits)
 
 
 def _relative(module: str, path: str, files: Collection[str]) -> str:

@@ -83,6 +83,8 @@ class Rewriter:
         statements = [imports.spelt_for(source, line, self.tree.files()) for line in self.imports]
         wanted = [one for line in statements for one in imported_by(line, path)]
         found, obstacles = self._instances(source), list[Obstacle]()
+        if found and any(imports.has_a_namesake(source, line) for line in statements):
+            return Rewritten(content, obstacle="clash")
         wrapped = self._wrapped(source, found, wanted)
         lines = tuple(source.lines[source.line_at(start) - 1].strip() for start, _ in wrapped)
         if any(defined(source, one.name) for one in wanted):  # this may be where it is defined
