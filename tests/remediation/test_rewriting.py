@@ -185,6 +185,7 @@ def test_an_import_left_unused_is_dropped(before, after):
         ("A.java", "Old.of()", "import a.Spare;\nimport a.Old;\n\n", "import a.Spare;\n\n"),
         ("A.java", "old()", "package a;\n\nimport static b.C.old;\n\n", "package a;\n\n"),
         ("A.java", "Old.of()", "import a.Old;\r\n\r\n", ""),
+        ("A.java", "B.of(C.D)", "package a;\n\nimport b.B;\nimport b.C;\n\n", "package a;\n\n"),
         ("A.java", "Old.of()", "import a.Old;\n\n/** {@link Old} */\n", None),
         ("A.java", "Old.of()", "import a.Old; // kept\n\n", None),
         ("a.kt", "Old.of()", "import a.B as Old\nimport a.C\n\n", "import a.C\n\n"),

@@ -149,16 +149,18 @@ def without_unused(before: Source, source: Source, modules: Modules) -> Source:
 
 def _without_unnamed(before: Source, source: Source) -> Source:
     """By text, since a comment or a macro may use an import too."""
-    text, edits = source.plain, []
+    text, runs = source.plain, dict[int, int]()  # where adjoining lines start, by their end
     lone = re.compile(rf"(?m)^{_LONE_IMPORT[source.language or '']}[ \t]*\n")
     was, now = (Counter(re.findall(r"\w+", it.plain)) for it in (before, source))
     for node in find(source, ["import_declaration", "import_header", "use_declaration"]):
         found, above = lone.match(text, span(node)[0]), node.prev()
         annotated = source.language == "rust" and above and re.match("#|/", above.text())
         if found and not annotated and now[found[1]] == 1 < was[found[1]]:
-            start, end = found.span()
-            alone = text[:start][-2:] in ("", "\n\n") and text.startswith("\n", end)
-            edits.append(Edit(start, end + alone, ""))
+            runs[found.end()] = runs.pop(found.start(), found.start())
+    edits = []
+    for end, start in runs.items():
+        alone = text[:start][-2:] in ("", "\n\n") and text.startswith("\n", end)
+        edits.append(Edit(start, end + alone, ""))
     return edited(source, edits)
 
 
