@@ -9,7 +9,7 @@ import msgspec
 from core.goals.extraction import asking
 from core.goals.extraction.commands import Wanted, listing
 from core.goals.extraction.derive import derive
-from core.goals.extraction.history import Listed, as_goals, listed_in, ranking
+from core.goals.extraction.history import Listed, as_goals, listed_in, ranking, without_answers
 from core.goals.extraction.recording import Stated, record_all
 from core.plan import Plan, Say
 from core.snapshot import Snapshot
@@ -67,7 +67,8 @@ def _comments(host: Host, wanted: Wanted) -> tuple[list[Listed], Say | None]:
 
 def _stated(host: Host, snapshot: Snapshot, wanted: Wanted, listed: list[Listed]) -> list[Stated]:
     """Mining asks no model: a history has thousands of comments."""
-    pulls = {it.comment(snapshot.now): it.pull for it in listed if it.is_read(snapshot.config)}
+    read = (it for it in without_answers(listed) if it.is_read(snapshot.config))
+    pulls = {it.comment(snapshot.now): it.pull for it in read}
     drafts, problem = {comment: derive(comment) for comment in pulls}, ""
     if snapshot.model.configured and not wanted.since:
         rest = list(filter(asking.worth_asking, pulls))

@@ -54,6 +54,14 @@ def test_a_dry_run_needs_only_the_hunks_and_merges_nothing(checkout, content):
     assert not checkout.git("status", "--porcelain")
 
 
+def test_an_answer_is_not_read_and_the_reviewers_next_word_is(checkout):
+    reply = COMMENTS[0] | {"in_reply_to_id": 2}
+    thread = [COMMENTS[1], reply | {"id": 5, "user": {"login": "bob"}}, reply | {"id": 6}]
+    checkout.commit({"comments.json": json.dumps(thread)})
+    goals = checkout.json("extract", "--comments", "comments.json", "--dry-run")
+    assert [goal["source"]["comment_id"] for goal in goals] == [6]
+
+
 def test_a_file_of_comments_becomes_goals_once(checkout):
     checkout.commit({"comments.json": json.dumps(COMMENTS), "old.py": CODE})
     for _ in range(2):

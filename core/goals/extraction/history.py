@@ -46,6 +46,7 @@ class Listed(Struct, frozen=True, omit_defaults=True):
     side: str | None = None
     html_url: str | None = None
     pull_request_url: str | None = None
+    in_reply_to_id: int | None = None
 
     @property
     def pull(self) -> int | None:
@@ -82,6 +83,12 @@ def listed_in(name: str, content: bytes) -> list[Listed]:
     except (ValueError, RecursionError) as error:
         raise Invalid(say("extraction.bad_comments", path=name, cause=error)) from None
     return list({comment.id: comment for comment in comments}.values())
+
+
+def without_answers(listed: Sequence[Listed]) -> list[Listed]:
+    """A list does not name a pull request's author, so only a thread's opener is heard in it."""
+    said_by = {it.id: it.user for it in listed}
+    return [it for it in listed if said_by.get(it.in_reply_to_id or it.id) == it.user]
 
 
 def as_goals(snapshot: Snapshot, stated: Iterable[Stated]) -> list[Goal]:
