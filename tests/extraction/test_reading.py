@@ -244,6 +244,7 @@ RULES = [
     ("a.ts", "a = oldFetch(b);", "I don't think we should be using `oldFetch` in new code", "oldFetch(c)", "fetch(c)"),
     ("a.ts", "a = oldFetch(b);", "We'd like to avoid any new calls to `oldFetch`.", "oldFetch(c)", "fetch(c)"),
     ("a.ts", "a = oldFetch(b);", "We are trying to get rid of `oldFetch`.", "oldFetch(c)", "fetch(c)"),
+    ("a.js", "rows.map(function (row) {", suggest("rows.map((row) => {"), "a.on(function () {})", "function a() {}"),
     # A convention, by one new spelling
     ("a.py", 'stats.count("hits")', "Add the prefix `$`: `$hits`", 'a.count("misses")', 'a.count("$misses")'),
     ("a.py", 'a = os.getenv("DEPTH")', suggest('a = os.getenv("SHOP_DEPTH")', "Prefix it with `SHOP_`."), "os.getenv('SIZE', 1)", "os.getenv('SHOP_SIZE', 'a')"),
@@ -252,6 +253,8 @@ RULES = [
 ]  # fmt: skip
 
 LOOK_ALIKES = [
+    ("a.js", "a = b.replace(/c/g, function () {", "This can simply become `a = b.replace(/c/g, '')`"),
+    ("A.java", 'a = Env.lookUp("home", null);', 'You can use Env.lookUp("home")'),
     ("a.rs", "if rows.len() == 0 {", "This type has no is_empty"),
     ("a.rs", "let a = b.clone();", "Can we avoid this clone?"),
     ("a.ts", "const a = b ? c : d ? e : f;", "The nested ternary was there before."),
@@ -607,6 +610,11 @@ def test_insisting_reads_a_sentence_that_sounds_content():
     comment = comment_on("a.py", "a = eval(b)", "Nice, this is the last `eval`.")
     assert derive(comment) is None
     assert fires(derive(comment, insisting=True), "a.py", "eval(c)")
+
+
+@pytest.mark.parametrize("body", ["Use `find_row(a)`", "This can become `find_row(a)`"])
+def test_insisting_does_not_rule_out_the_call_that_the_comment_corrects(body):
+    assert derive(comment_on("a.py", "b = find_row(a, None)", body), insisting=True) is None
 
 
 def test_an_alias_is_described_by_the_name_that_is_wanted():

@@ -129,5 +129,13 @@ def _drafts(remark: Remark) -> Iterator[Draft]:
     yield from hints.cured(remark)
     yield from hints.labelled(remark)
     if remark.insisting:
+        offered = {ask.new for ask in asked}
         for span in remark.spans[:MAX_ASKS]:
-            yield from named(hunk, Ask(span, "", Force.RULE))
+            if span not in offered and not _is_a_corrected_call(remark, span):
+                yield from named(hunk, Ask(span, "", Force.RULE))
+
+
+def _is_a_corrected_call(remark: Remark, span: str) -> bool:
+    """It has other arguments than the code, so it shows how the call is to be made."""
+    name, there = name_in(span), "".join("".join(remark.hunk.lines).split())
+    return bool(name and name.args) and "".join(span.split()) not in there

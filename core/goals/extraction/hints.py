@@ -28,8 +28,11 @@ def taken_out(remark: Remark) -> Iterator[Draft]:
         meant = lost or fresh or (after == remark.suggestion and {*gone, *added} - FORMATTING)
         argued = not added and remark.argues and len(remark.english.split()) > MAX_TERSE
         unguarded = not added and gone.keys() & {"&", "|"}
+        blockless = "{" in gone and not (fresh or added.keys() - FORMATTING)
         for idiom in signs(remark.hunk.language) if meant and small and not argued else ():
             if unguarded and not idiom.good <= idiom.bad:  # its cure keeps the guard
+                continue
+            if blockless and "{" in idiom.good:  # the code is deleted, and not written another way
                 continue
             theirs = lost <= idiom.own and fresh <= idiom.good - idiom.bad
             touched = gone.keys() & idiom.bad or added.keys() <= idiom.good

@@ -27,7 +27,10 @@ _PLAIN_CODE = (
 _LABEL = (
     r"(?i)\A\W*(?:nit(?:pick)?|minor|style|suggestion|optional)(?: \([\w -]+\))?[]*]* ?[]:][* ]*"
 )
-_QUOTED_CODE = r"""`[^`\n]+`|(?<!\w)(['"])(\w+(?:[._]\w+)*(?:\(\)|(?<=this)\.)?)\1"""
+# A string among a call's arguments is no name in quotation marks.
+_QUOTED_CODE = (
+    r"""`[^`\n]+`|\w\([^()`\n]*\)|(?<!\w)(['"])(\w+(?:[._]\w+)*(?:\(\)|(?<=this)\.)?)\1"""
+)
 _CAPITALISED = (
     r"`[^`\n]+`|((?:\bnew |(?<=[a-z,] ))[A-Z][a-z]+|(?<!\S)@[\w.]*\w)(?=[ ,]|[.?!]?$|[.?!]\s)"
 )
