@@ -245,6 +245,8 @@ RULES = [
     ("a.ts", "a = oldFetch(b);", "We'd like to avoid any new calls to `oldFetch`.", "oldFetch(c)", "fetch(c)"),
     ("a.ts", "a = oldFetch(b);", "We are trying to get rid of `oldFetch`.", "oldFetch(c)", "fetch(c)"),
     ("a.js", "rows.map(function (row) {", suggest("rows.map((row) => {"), "a.on(function () {})", "function a() {}"),
+    ("a.py", "a = title.strip() if title else ''", suggest("a = trimmed(title)", "For consistency:"), "b.strip() if b else ''", "b.strip()"),
+    ("a.kt", "System.out?.println(a)", "Don't use print in tests", "System.err?.print(b)", "a.println(b)"),
     # A convention, by one new spelling
     ("a.py", 'stats.count("hits")', "Add the prefix `$`: `$hits`", 'a.count("misses")', 'a.count("$misses")'),
     ("a.py", 'a = os.getenv("DEPTH")', suggest('a = os.getenv("SHOP_DEPTH")', "Prefix it with `SHOP_`."), "os.getenv('SIZE', 1)", "os.getenv('SHOP_SIZE', 'a')"),
@@ -253,6 +255,9 @@ RULES = [
 ]  # fmt: skip
 
 LOOK_ALIKES = [
+    ("a.py", "a = time.time()", "I don't think it's a good idea to use `clock.time()` instead."),
+    ("a.py", "class Cart(TypedDict):", "If nothing else reads it, I can switch to a dataclass."),
+    ("a.py", "def total(cart: Cart):", "We don't have type hints for `Cart` yet."),
     ("a.js", "a = b.replace(/c/g, function () {", "This can simply become `a = b.replace(/c/g, '')`"),
     ("A.java", 'a = Env.lookUp("home", null);', 'You can use Env.lookUp("home")'),
     ("a.rs", "if rows.len() == 0 {", "This type has no is_empty"),
@@ -612,9 +617,18 @@ def test_insisting_reads_a_sentence_that_sounds_content():
     assert fires(derive(comment, insisting=True), "a.py", "eval(c)")
 
 
-@pytest.mark.parametrize("body", ["Use `find_row(a)`", "This can become `find_row(a)`"])
-def test_insisting_does_not_rule_out_the_call_that_the_comment_corrects(body):
-    assert derive(comment_on("a.py", "b = find_row(a, None)", body), insisting=True) is None
+@pytest.mark.parametrize(
+    ("code", "body"),
+    [
+        ("b = find_row(a, None)", "Use `find_row(a)`"),
+        ("b = find_row(a, None)", "This can become `find_row(a)`"),
+        ("b = find_row(\n    a.lower(),", suggest("    a,", "`find_row` ignores case")),
+        ("b = find_row(load_key(a))", "`find_row` after `load_key`?"),
+        ("b = find_row(a)", "Why not plain `it`?"),
+    ],
+)
+def test_insisting_does_not_rule_out_a_call_that_the_comment_only_mentions(code, body):
+    assert derive(comment_on("a.py", code, body), insisting=True) is None
 
 
 def test_an_alias_is_described_by_the_name_that_is_wanted():

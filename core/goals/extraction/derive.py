@@ -129,13 +129,18 @@ def _drafts(remark: Remark) -> Iterator[Draft]:
     yield from hints.cured(remark)
     yield from hints.labelled(remark)
     if remark.insisting:
-        offered = {ask.new for ask in asked}
-        for span in remark.spans[:MAX_ASKS]:
-            if span not in offered and not _is_a_corrected_call(remark, span):
-                yield from named(hunk, Ask(span, "", Force.RULE))
+        yield from _the_name_quoted(remark, asked)
 
 
-def _is_a_corrected_call(remark: Remark, span: str) -> bool:
-    """It has other arguments than the code, so it shows how the call is to be made."""
-    name, there = name_in(span), "".join("".join(remark.hunk.lines).split())
-    return bool(name and name.args) and "".join(span.split()) not in there
+def _the_name_quoted(remark: Remark, asked: list[Ask]) -> Iterator[Draft]:
+    """The only one in the code that the comment neither offers, keeps nor corrects."""
+    hunk, offered = remark.hunk, {ask.new for ask in asked} | words("pronouns")
+    code = "\n".join(hunk.lines)
+    quoted = {it: name for it in remark.spans if (name := name_in(it)) and it not in offered}
+    there = [it for it, name in quoted.items() if re.search(rf"\b{re.escape(name.last)}", code)]
+    if len(there) == 1:
+        (span,), replaced = there, hunk.text(remark.suggested_over)
+        corrected = quoted[span].args and "".join(span.split()) not in "".join(code.split())
+        kept = remark.suggestion and quoted[span].last not in replaced
+        if not (corrected or kept):
+            yield from named(hunk, Ask(span, "", Force.RULE))
