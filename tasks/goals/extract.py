@@ -38,6 +38,7 @@ def extract_here(host: Host, subject: str) -> None:
         return
     wanted, snapshot = msgspec.json.decode(subject, type=Wanted), host.snapshot()
     listed, interrupted = _comments(host, wanted)
+    listed = without_answers(listed)
     if wanted.since:
         listed = [it for it in listed if it.comment(snapshot.now).at >= wanted.since]
     stated = _stated(host, snapshot, wanted, listed)
@@ -67,8 +68,7 @@ def _comments(host: Host, wanted: Wanted) -> tuple[list[Listed], Say | None]:
 
 def _stated(host: Host, snapshot: Snapshot, wanted: Wanted, listed: list[Listed]) -> list[Stated]:
     """Mining asks no model: a history has thousands of comments."""
-    read = (it for it in without_answers(listed) if it.is_read(snapshot.config))
-    pulls = {it.comment(snapshot.now): it.pull for it in read}
+    pulls = {it.comment(snapshot.now): it.pull for it in listed if it.is_read(snapshot.config)}
     drafts, problem = {comment: derive(comment) for comment in pulls}, ""
     if snapshot.model.configured and not wanted.since:
         rest = list(filter(asking.worth_asking, pulls))

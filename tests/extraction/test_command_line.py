@@ -62,6 +62,14 @@ def test_an_answer_is_not_read_and_the_reviewers_next_word_is(checkout):
     assert [goal["source"]["comment_id"] for goal in goals] == [6]
 
 
+def test_mining_reads_a_reviewers_reply_in_an_older_thread(checkout):
+    opener = COMMENTS[1] | {"created_at": "2020-01-01T00:00:00Z"}
+    replies = [COMMENTS[0] | {"in_reply_to_id": 2}, COMMENTS[2] | {"in_reply_to_id": 9}]
+    checkout.commit({"comments.json": json.dumps([opener, *replies]), "old.py": CODE})
+    [rule] = checkout.json("extract", "--comments", "comments.json", "--since", "2021-01-01")
+    assert rule["comments"] == 1
+
+
 def test_a_file_of_comments_becomes_goals_once(checkout):
     checkout.commit({"comments.json": json.dumps(COMMENTS), "old.py": CODE})
     for _ in range(2):

@@ -245,7 +245,7 @@ RULES = [
     ("a.ts", "a = oldFetch(b);", "We'd like to avoid any new calls to `oldFetch`.", "oldFetch(c)", "fetch(c)"),
     ("a.ts", "a = oldFetch(b);", "We are trying to get rid of `oldFetch`.", "oldFetch(c)", "fetch(c)"),
     ("a.js", "rows.map(function (row) {", suggest("rows.map((row) => {"), "a.on(function () {})", "function a() {}"),
-    ("a.py", "a = title.strip() if title else ''", suggest("a = trimmed(title)", "For consistency:"), "b.strip() if b else ''", "b.strip()"),
+    ("a.py", "a = time.time()", "Not a bad idea to use `clock.now()` instead", "time.time()", "clock.now()"),
     ("a.kt", "System.out?.println(a)", "Don't use print in tests", "System.err?.print(b)", "a.println(b)"),
     # A convention, by one new spelling
     ("a.py", 'stats.count("hits")', "Add the prefix `$`: `$hits`", 'a.count("misses")', 'a.count("$misses")'),
@@ -255,6 +255,11 @@ RULES = [
 ]  # fmt: skip
 
 LOOK_ALIKES = [
+    ("a.py", "def total(cart: Cart, tax):", "None of the new arguments have type hints."),
+    ("a.py", "def total(cart: Cart, tax):", "We don't have type hints in the last one, please add"),
+    ("a.py", "class Cart(TypedDict):", "I don't think this should be a dataclass"),
+    ("a.py", "class Cart(TypedDict):", "Use `dataclasses.asdict` to build this"),
+    ("a.js", "Array.prototype.last = f;", "Don't change the global state"),
     ("a.py", "a = time.time()", "I don't think it's a good idea to use `clock.time()` instead."),
     ("a.py", "class Cart(TypedDict):", "If nothing else reads it, I can switch to a dataclass."),
     ("a.py", "def total(cart: Cart):", "We don't have type hints for `Cart` yet."),
@@ -629,6 +634,17 @@ def test_insisting_reads_a_sentence_that_sounds_content():
 )
 def test_insisting_does_not_rule_out_a_call_that_the_comment_only_mentions(code, body):
     assert derive(comment_on("a.py", code, body), insisting=True) is None
+
+
+@pytest.mark.parametrize(
+    ("path", "code", "body", "other"),
+    [
+        ("a.py", "pickle.load(f)", "`pickle.load` will run anything in `f`", "pickle.load(g)"),
+        ("A.java", "Thread.sleep(500);", "`Thread.sleep(n)`, really?", "Thread.sleep(1);"),
+    ],
+)
+def test_insisting_counts_the_one_call_that_is_quoted(path, code, body, other):
+    assert fires(derive(comment_on(path, code, body), insisting=True), path, other)
 
 
 def test_an_alias_is_described_by_the_name_that_is_wanted():

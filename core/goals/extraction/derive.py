@@ -14,6 +14,7 @@ from core.goals.extraction.hunk import fires, matches
 from core.goals.extraction.names import name_in, named
 from core.goals.extraction.remark import Remark
 from core.goals.extraction.restating import restated
+from core.goals.extraction.signs import only_words, pieces
 from core.goals.extraction.vocabulary import cue, words
 from core.goals.extraction.wording import Ask, Force, asks
 from core.rules.calls import Call, call_in
@@ -133,14 +134,23 @@ def _drafts(remark: Remark) -> Iterator[Draft]:
 
 
 def _the_name_quoted(remark: Remark, asked: list[Ask]) -> Iterator[Draft]:
-    """The only one in the code that the comment neither offers, keeps nor corrects."""
-    hunk, offered = remark.hunk, {ask.new for ask in asked} | words("pronouns")
-    code = "\n".join(hunk.lines)
-    quoted = {it: name for it in remark.spans if (name := name_in(it)) and it not in offered}
-    there = [it for it, name in quoted.items() if re.search(rf"\b{re.escape(name.last)}", code)]
-    if len(there) == 1:
-        (span,), replaced = there, hunk.text(remark.suggested_over)
-        corrected = quoted[span].args and "".join(span.split()) not in "".join(code.split())
-        kept = remark.suggestion and quoted[span].last not in replaced
-        if not (corrected or kept):
-            yield from named(hunk, Ask(span, "", Force.RULE))
+    """If the comment quotes two that could be counted, one may be only part of its reason."""
+    passed_over = {ask.new for ask in asked} | words("pronouns")
+    spans = [it for it in dict.fromkeys(remark.spans[:MAX_ASKS]) if it not in passed_over]
+    readings = (
+        [*named(remark.hunk, Ask(span, "", Force.RULE))]
+        for span in spans
+        if not _is_to_stay(remark, span)
+    )
+    countable = [drafts for drafts in readings if drafts]
+    yield from countable[0] if len(countable) == 1 else ()
+
+
+def _is_to_stay(remark: Remark, span: str) -> bool:
+    """A suggestion leaves that name alone, or the span is the call with its arguments corrected."""
+    name, code = name_in(span), remark.hunk.text(remark.hunk.every)
+    if name and remark.suggestion and name.last not in remark.hunk.text(remark.suggested_over):
+        return True
+    given = only_words(pieces(name.args or "")) if name else set()
+    as_written = "".join(span.split()) in "".join(code.split())
+    return bool(given) and given <= pieces(code).keys() and not as_written

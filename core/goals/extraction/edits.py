@@ -28,11 +28,8 @@ def suggested(remark: Remark, asks: list[Ask]) -> Iterator[Draft]:
         (was,), (now,) = old - new, new - old
         exact = [line.replace(was, now) for line in before] == after
         (owner, _, method), (new_owner, _, successor) = was.rpartition("."), now.rpartition(".")
-        own = not is_library(owner.partition(".")[0], hunk.language)
-        if own and owner == new_owner:
+        if owner == new_owner and not is_library(owner.partition(".")[0], hunk.language):
             was, now = method, successor
-        elif own and owner and re.search(rf"[( ]{re.escape(owner)}[,)]", " ".join(after)):
-            return  # it is a value, and the whole expression is restated
         asked = [ask.force for ask in asks if successor in re.findall(r"\w+", ask.new)]
         force = max([*asked, Force(exact and remark.has("merit"))])
         for draft in named(hunk, Ask(was, f"{now}()", Force.RULE if rule else force)):

@@ -87,8 +87,8 @@ def listed_in(name: str, content: bytes) -> list[Listed]:
 
 def without_answers(listed: Sequence[Listed]) -> list[Listed]:
     """A list does not name a pull request's author, so only a thread's opener is heard in it."""
-    said_by = {it.id: it.user for it in listed}
-    return [it for it in listed if said_by.get(it.in_reply_to_id or it.id) == it.user]
+    openers = {(it.id, it.user) for it in listed if it.user}
+    return [it for it in listed if not it.in_reply_to_id or (it.in_reply_to_id, it.user) in openers]
 
 
 def as_goals(snapshot: Snapshot, stated: Iterable[Stated]) -> list[Goal]:
