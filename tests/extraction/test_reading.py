@@ -255,6 +255,9 @@ RULES = [
 ]  # fmt: skip
 
 LOOK_ALIKES = [
+    ("a.py", "def total(cart: Cart):", "It's a shame we don't have type hints anywhere else"),
+    ("a.py", "class Cart(TypedDict):", "We use a dataclass for Order, but this has to stay a dict"),
+    ("a.js", "Array.prototype.last = f;", suggest("Cart.prototype.last = f;")),
     ("a.py", "def total(cart: Cart, tax):", "None of the new arguments have type hints."),
     ("a.py", "def total(cart: Cart, tax):", "We don't have type hints in the last one, please add"),
     ("a.py", "class Cart(TypedDict):", "I don't think this should be a dataclass"),
