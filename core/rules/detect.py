@@ -9,7 +9,7 @@ import msgspec
 from msgspec import Struct
 
 from core.errors import Invalid
-from core.rules import calls, literals
+from core.rules import calls, layout, literals
 from core.rules.rule import Detection
 from core.rules.scope import LANGUAGES, grammars, language_of
 from core.rules.source import Source, Span
@@ -113,10 +113,12 @@ def _compiled(key: bytes) -> Detector:
     detection = msgspec.json.decode(key, type=Detection)
     if not detection.finds_instances:
         raise Invalid(say("rules.no_pattern"))
-    one_call = detection.engine == "ast-grep" and calls.call_in(detection.pattern)
-    if detection.any_spelling and (detection.rule or detection.constraints or not one_call):
+    if detection.engine == "regex":
+        return _Regex(detection)
+    narrowed = detection.rule or detection.constraints
+    if detection.any_spelling and (narrowed or not calls.call_in(detection.pattern)):
         raise Invalid(say("rules.needs_one_call"))
-    return _Syntax(detection) if detection.engine == "ast-grep" else _Regex(detection)
+    return _Syntax(detection)
 
 
 class _Regex(Detector):
@@ -126,12 +128,12 @@ class _Regex(Detector):
         if detection.rule or detection.constraints:
             raise Invalid(say("rules.needs_syntax"))
         pattern = detection.pattern
+        sought = layout.in_any_layout(pattern) if detection.any_spelling else pattern
         options = re2.Options()
         options.log_errors = False
-        # As in grep, a match stays on one line, unless the pattern itself speaks of line ends.
-        options.never_nl = not re.search(r"\n|(?<!\\)\\n|\(\?[a-zA-Z]*s", pattern)
+        options.never_nl = not (detection.any_spelling or layout.spans_lines(pattern))
         try:
-            self._regex = re2.compile(f"(?m){pattern}", options)
+            self._regex = re2.compile(f"(?m){sought}", options)
         except re2.error as error:
             cause = error.args[0].decode(errors="replace").replace("(?m)", "")
             raise Invalid(say("rules.bad_regex", pattern=pattern, cause=cause)) from None
@@ -141,7 +143,7 @@ class _Regex(Detector):
             raise Invalid(say("rules.dollar", pattern=pattern, variable=variable))
         self.groups = self._regex.groups
         self._groups = {str(n): n for n in range(self.groups + 1)} | self._regex.groupindex
-        self.needs = literals.in_regex(pattern)
+        self.needs = literals.in_regex(sought)
         if detection.example is not None and not self.find(Source("", detection.example)):
             raise Invalid(say("rules.misses_example", example=detection.example))
 

@@ -9,7 +9,7 @@ from typing import Any
 
 AnyOf = frozenset[str]
 
-_TOKEN = re.compile(
+TOKEN = re.compile(
     r"\\[pPxuU]\{\w*\}|\\[pP]\w|\\[xuU][0-9a-fA-F]+|\\\d+|\\.|\[\^?+\]?+(?:\\.|[^\]\[\\])*+\]"
     r"|\((?:\?:|\?P?<\w+>)?|\{\d*,?\d*\}|.",
     re.DOTALL,
@@ -20,14 +20,14 @@ _DEEPEST = 50
 
 def in_regex(pattern: str) -> list[AnyOf]:
     pattern = re.sub(r"^\(\?[ms]+\)", "", pattern)
-    tokens = _TOKEN.findall(pattern)
+    tokens = TOKEN.findall(pattern)
     opaque = _OPAQUE.search(pattern) or "[" in tokens or pattern.count("(") > _DEEPEST
     return [] if opaque else _group(iter(tokens))
 
 
 def after_line_end(pattern: str) -> str | None:
     """Such as `$ARGS`, which a regex reads as letters after the end of a line, and never finds."""
-    bare = "".join(token if len(token) == 1 else " " for token in _TOKEN.findall(pattern))
+    bare = "".join(token if len(token) == 1 else " " for token in TOKEN.findall(pattern))
     found = None if "\\Q" in pattern or "[" in bare else re.search(r"\${1,3}[A-Za-z_]\w*", bare)
     return found[0] if found else None
 

@@ -25,7 +25,7 @@ class Detection(Struct, frozen=True, omit_defaults=True):
     exclusions: tuple[str, ...] = ()
     rule: dict[str, Any] = {}  # ast-grep's rule object, which must hold as well as any `pattern`
     constraints: dict[str, Any] = {}  # an ast-grep rule for each `$VARIABLE`, by its bare name
-    any_spelling: bool = False  # of the one call that `pattern` is: see `calls.py`
+    any_spelling: bool = False  # see `calls.py`, and `layout.py` for a regex
     command: str = ""  # prints a count, and is used only where there is no pattern
     verifiable_metrics: tuple[Metric, ...] = ()
 

@@ -53,6 +53,18 @@ def test_an_idiom_is_found_when_named_and_only_then(name):
     assert [aside for aside in ASIDES if read(path, idiom.bad, aside)] == []
 
 
+@pytest.mark.parametrize(
+    ("path", "line", "comment", "laid_out"),
+    [
+        ("a.py", "a = dict(b=1)", "Use a dict literal.", "a = dict(\n    b=1,\n)"),
+        ("a.jsx", "a = <B c={true} />", "No need for `={true}`.", "a = <B c={ true } />"),
+        ("A.java", "assertTrue(!a);", "Use `assertFalse`", "assertTrue(\n    !a);"),
+    ],
+)
+def test_an_idiom_is_counted_however_it_is_laid_out(path, line, comment, laid_out):
+    assert fires(read(path, line, comment), path, laid_out)
+
+
 CALLS = [
     (languages, old, entry)
     for languages, calls in data("calls").items()

@@ -13,6 +13,7 @@ from core.goals.extraction.hunk import Hunk
 from core.goals.extraction.names import name_in
 from core.goals.extraction.vocabulary import data, spelt_out
 from core.goals.goal import Lens, Severity
+from core.rules.layout import has_brackets
 from core.rules.rule import Detection
 from core.rules.scope import TESTS, is_test
 
@@ -52,6 +53,10 @@ class Idiom(Struct, frozen=True, forbid_unknown_fields=True):
     def grammars(self) -> list[str]:
         return _grammars(self.languages)
 
+    @property
+    def is_about_layout(self) -> bool:
+        return re.sub(r"[\s,]", "", self.bad) == re.sub(r"[\s,]", "", self.good)
+
     def draft(self, offered: str = "") -> Draft:
         """`offered` is the replacement as the comment gives it."""
         detection = Detection(
@@ -62,6 +67,7 @@ class Idiom(Struct, frozen=True, forbid_unknown_fields=True):
             pattern_description=self.name.replace("-", " "),
             search_paths=TEST_PATHS if self.tests else (),
             rule=self.rule,
+            any_spelling=has_brackets(self.regex) and not self.is_about_layout,
         )
         instead, rewrite = self.instead, self.rewrite
         if offered and not (self.fix and re.search(self.fix, offered)):
