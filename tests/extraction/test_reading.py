@@ -252,9 +252,22 @@ RULES = [
     ("a.py", 'a = os.getenv("DEPTH")', suggest('a = os.getenv("SHOP_DEPTH")', "Prefix it with `SHOP_`."), "os.getenv('SIZE', 1)", "os.getenv('SHOP_SIZE', 'a')"),
     ("a.go", 'set.Text(&a, "tax_rate", "b")', "We separate flags with hyphens: `tax-rate`", 'f.Text(&b, "log_dir", "c")', 'f.Text(&b, "log-dir", "c_d")'),
     ("a.py", "def addRow(a):", suggest("def add_row(a):"), "def dropRow(): pass", "def drop_row(): pass"),
+    # Part of a line, restated
+    ("A.java", 'return Settings.lookup("shop.name", null);', 'null is the default, so you can use `Settings.lookup("shop.name")`', 'x = Settings.lookup("a", null);', 'x = Settings.lookup("a", "b");'),
+    ("a.py", 'rows = entries("shop_cart")', suggest("rows = entries(DOMAIN)", "Use `DOMAIN` here"), 'load("shop_cart")', "load(DOMAIN)"),
+    ("a.py", "if reply.status_code == 403:", "Use `HTTPStatus.FORBIDDEN`", "abort(404)", "size = 403"),
+    ("A.java", "assertEquals(200, reply.getStatusCode());", "`HttpStatus.SC_OK`?", "reply.setStatus(404);", "assertEquals(200, size);"),
+    ("a.js", "const a = `cart`;", "Why use backticks rather than quotes?", "const b = `tax`;", "const b = `${a}`;"),
+    ("a.test.js", "it.only('adds', check);", "Is .only what we want here?", "describe.only('a', b);", "it('a', b);"),
 ]  # fmt: skip
 
 LOOK_ALIKES = [
+    ("a.js", "rows.map(function (row) {", "Why are we not using arrow functions in this case?"),
+    ("a.py", "time.sleep(1)", "Why use a sleep here?"),
+    ("a.py", 'name = "bob"', suggest("name = DEFAULT_NAME", "Use `DEFAULT_NAME` here")),
+    ("a.py", "import os", "pandas is an optional dependency."),
+    ("a.py", "if a in b:\n    del b[a]", "Use `queue.pop()` here"),
+    ("A.java", "private String owner = null;", "No need to set the owner here, the constructor does it"),
     ("a.py", "def total(cart: Cart):", "It's a shame we don't have type hints anywhere else"),
     ("a.py", "class Cart(TypedDict):", "We use a dataclass for Order, but this has to stay a dict"),
     ("a.js", "Array.prototype.last = f;", suggest("Cart.prototype.last = f;")),

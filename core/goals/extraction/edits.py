@@ -64,19 +64,22 @@ def quoted(hunk: Hunk, ask: Ask) -> Iterator[Draft]:
 
 
 def constant(remark: Remark, asks: list[Ask]) -> Iterator[Draft]:
-    """The comment offers a constant that is named after a string on the line."""
+    """The comment offers a constant that is named after a string on the line, or shown for it."""
     line = remark.hunk.text(remark.hunk.focus)
     offers = [it.new for it in asks if it.new in remark.spans and it.force > Force.CASE]
     was, now = (re.findall(rf"{CHAIN}|\S", bare(it)) for it in (line, remark.suggestion or ""))
-    offers += [
+    swapped = [
         it for it in now if it not in was and " ".join(now).replace(it, '" "') == " ".join(was)
     ]
-    for offer in offers:
+    asked = {it.new for it in asks if it.force > Force.IDEA}
+    for offer in offers + swapped:
         name = name_in(offer)
         if name and name.args is None and _is_a_constant(name):
             for text in re.findall(r"""["']([\w/.:-]{3,40})["']""", line):
                 spelt = "".join(words_in(text))
-                if spelt and "".join(words_in(name.last)).endswith(spelt):
+                replaced = offer in asked & {*swapped} and text not in (remark.suggestion or "")
+                shown = replaced and not text.isalnum()  # a plain word may mean more elsewhere
+                if shown or (spelt and "".join(words_in(name.last)).endswith(spelt)):
                     pattern = f"""["']{re.escape(text)}["']"""
                     yield Draft(text, Detection(pattern, pattern_description=text), f"`{offer}`")
 

@@ -10,7 +10,7 @@ from core.facts import ReviewComment
 from core.goals.extraction.draft import Draft
 from core.rules.detect import detector
 from core.rules.scope import language_of
-from core.rules.source import Source
+from core.rules.source import Source, has_kind
 
 MAX_LINES = 40
 MAX_LINE_LENGTH = 400
@@ -29,6 +29,7 @@ _DEFINITIONS = (
     r"^\s*(?:(?:public|private|protected|static|async|override)\s[^=(.]*)?\b([\w$]+)"
     r"\s*\([^()]*\)\s*(?:: [^=()]*|throws [\w, ]*)?\{\s*$",
 )
+_CALLS = ("call", "call_expression", "method_invocation", "invocation_expression")
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 
 
@@ -90,6 +91,14 @@ class Hunk:
             pieces += [f"class C {{ {it}" for it in pieces[:1] if re.search(r"\{\s*$|\).*\{", it)]
             found = [text for piece in pieces for text, _ in matches(draft, self.path, piece)]
         return found[-1] if found else ""
+
+    @cached_property
+    def calls(self) -> list[str]:
+        """Those on the commented lines, since a comment may restate one and leave out the rest."""
+        source = _source(self.path, self.text(self.near), "ast-grep")
+        kinds = [{"kind": kind} for kind in _CALLS if has_kind(self.language, kind)]
+        found = source.syntax(self.language).find_all(any=kinds) if self.language and kinds else []
+        return [it.text() for it in found[-MAX_LINES:]]
 
     def has(self, pattern: str) -> bool:
         return any(re.search(pattern, line) for line in self.code)

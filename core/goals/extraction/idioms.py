@@ -52,6 +52,8 @@ def by_their_name(remark: Remark, asks: list[Ask]) -> Iterator[Draft]:
     named_so = matching(hunk, "says", asked_for)
     if remark.has("unsupported"):  # then it names a feature to rule it out, not to ask for it
         named_so = [idiom for idiom in named_so if "RUNTIME" in idiom.says]
+    if remark.has("just_here") and "?" in remark.english:
+        named_so = []
     topics = matching(hunk, "against", f"{said}\n{remark.prose}")
     # Both sides spelt out, at length or with a local reason, are being weighed for this place.
     weighed = (it for it in asks if remark.rambles or it.force == Force.CASE)

@@ -112,7 +112,9 @@ class Remark:
         """Commented code, with each whole piece of code that the comment has in its place."""
         hunk = self.hunk
         blocks = [(hunk.text(hunk.replaced_by(it)), it) for it in self.blocks[:2] if it]
-        return blocks + self._like_a_line(self.wanted_spans)
+        calls = [it for it in self.wanted_spans if it.endswith(")")]
+        inner = _paired(calls, hunk.calls) if calls else []
+        return blocks + self._like_a_line(self.wanted_spans) + inner
 
     @cached_property
     def changed_lines(self) -> list[tuple[str, str]]:
@@ -120,9 +122,7 @@ class Remark:
         return self._like_a_line("\n".join(self.blocks[:2]).split("\n"))
 
     def _like_a_line(self, written: list[str]) -> list[tuple[str, str]]:
-        lines = [self.hunk.lines[at].strip() for at in self.hunk.near]
-        fresh = [it for it in map(str.strip, written[:MAX_VERSIONS]) if it not in lines]
-        return [(old, new) for new in fresh for old in get_close_matches(new, lines, 1, 0.7)]
+        return _paired(written, [self.hunk.lines[at].strip() for at in self.hunk.near])
 
     def _if_in_the_code(self, word: re.Match[str]) -> str:
         code = "\n".join(self.hunk.code[at] for at in self.hunk.focus)
@@ -152,3 +152,8 @@ class Remark:
                     if "suggestion" in info and self.suggestion is None:
                         self.suggestion = self.blocks[-1]
         return b"\n".join([*kept, raw[done:]]).decode()
+
+
+def _paired(written: list[str], there: list[str]) -> list[tuple[str, str]]:
+    fresh = [it for it in map(str.strip, written[:MAX_VERSIONS]) if it not in there]
+    return [(old, new) for new in fresh for old in get_close_matches(new, there, 1, 0.7)]
