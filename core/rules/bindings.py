@@ -22,11 +22,16 @@ _BINDS = {
     **dict.fromkeys(("as_pattern_target", "closure_parameters"), ""),
     "let_declaration": "pattern",
 }
+_GO_BINDS = {
+    **dict.fromkeys(("short_var_declaration", "range_clause"), "left"),
+    "parameter_declaration": "",
+    "var_spec": "name",
+}
 _KOTLIN_BINDS = ("function_declaration", "variable_declaration", "parameter")  # it has no fields
 _NAMES = ("identifier", "shorthand_property_identifier_pattern")
 _USES = (*_NAMES, "shorthand_property_identifier", "type_identifier", "package_identifier")
 _LABELS = {"attribute": "attribute", "keyword_argument": "name"}
-_SCOPE = re.compile("function|method|lambda|class_de|comprehension|generator_exp")
+_SCOPE = re.compile("function|func_literal|method|lambda|class_de|comprehension|generator_exp")
 
 
 class Imported(NamedTuple):
@@ -73,8 +78,9 @@ def imported_by(statement: str, path: str) -> list[Imported]:
 def defined(source: Source, name: str = "") -> list[Defined]:
     """What the file binds other than by importing it; with `name`, only that."""
     found = []
-    for node in find(source, _BINDS, regex=re.escape(name)):
-        field = _BINDS[node.kind()]
+    binds = _BINDS | _GO_BINDS if source.language == "go" else _BINDS
+    for node in find(source, binds, regex=re.escape(name)):
+        field = binds[node.kind()]
         if (holder := node.field(field) if field else node) and not _required(node):
             scope = scope_of([*([node] if field == "parameter" else []), *node.ancestors()])
             found += [Defined(one, node, scope) for one in _bound(holder) if name in ("", one)]
@@ -83,7 +89,7 @@ def defined(source: Source, name: str = "") -> list[Defined]:
 
 def is_defined(source: Source, name: str) -> bool:
     if source.language != "kotlin":
-        return bool(defined(source, name))
+        return any(one.node.kind() in _BINDS for one in defined(source, name))
     declared = {"any": [{"kind": kind} for kind in _KOTLIN_BINDS]}
     return bool(find(source, ["simple_identifier"], regex=f"^{name}$", inside=declared))
 

@@ -10,8 +10,10 @@ from core.rules.rule import Detection, Origin, Rule
 from core.tree import Overlay
 
 
-def rewritten(code, pattern, rewrite, *imports, path="app/views.py", engine="ast-grep", files=()):
-    rule = Rule("G1", Detection(pattern, engine), Origin("goal.json", ""))
+def rewritten(
+    code, pattern, rewrite, *imports, path="app/views.py", engine="ast-grep", files=(), **detection
+):
+    rule = Rule("G1", Detection(pattern, engine, **detection), Origin("goal.json", ""))
     remediation = Remediation(rewrite=rewrite, imports_required=imports)
     content = code.encode() if isinstance(code, str) else code
     return Rewriter(rule, remediation, Config(), Overlay(dict(files))).file(path, content)
@@ -109,6 +111,161 @@ def test_an_owner_that_stays_one_gets_no_brackets(path, code):
 )
 def test_text_gets_brackets_only_in_place_of_an_expression(path, pattern, rewrite, before, after):
     assert text(before, pattern, rewrite, path=path, engine="regex") == after
+
+
+MERGE = "Object.assign({}, $A, $B)", "{ ...$A, ...$B }"
+POWER = "Math.pow($A, $B)", "$A ** $B"
+IS_NIL = "isNil($X)", "$X == null"
+UNWRAP = "old($X)", "$X"
+
+
+@pytest.mark.parametrize("path", ["a.js", "a.ts", "a.tsx"])
+@pytest.mark.parametrize(
+    ("goal", "before", "after"),
+    [
+        (MERGE, "f = x => Object.assign({}, x, y)", "f = x => ({ ...x, ...y })"),
+        (MERGE, "f = x => Object.assign({}, x, y).z", "f = x => ({ ...x, ...y }).z"),
+        (MERGE, "Object.assign({}, x, y);", "({ ...x, ...y });"),
+        (MERGE, "z = Object.assign({}, x, y).z", "z = { ...x, ...y }.z"),
+        (("old($X)", "lazy(() => $X)"), "old({ a })", "lazy(() => ({ a }))"),
+        (("old($X)", "$X.run()"), "old({ a })", "({ a }).run()"),
+        (("old($X)", "$X()"), "old(function () {})", "(function () {})()"),
+        (("old($X)", "$X()"), "a = old(() => {})", "a = (() => {})()"),
+        (("old($X)", "$X.name"), "export default old(class {})", "export default (class {}).name"),
+        (UNWRAP, "export default old(class {})", "export default class {}"),
+        (
+            ("old(function () { $$$B })", "now(() => { $$$B })"),
+            "old(function () { a })",
+            "now(() => { a })",
+        ),
+        (("old($P => $B)", "now($P => $B)"), "old(a => {})", "now(a => {})"),
+        (("if (true) $B", "$B"), "if (true) { a }", "{ a }"),
+        (("$F = function () {}", "function $F() {}"), "f = function () {}", "function f() {}"),
+        (POWER, "a = Math.pow(-1, n)", "a = (-1) ** n"),
+        (POWER, "a = Math.pow(2, -n)", "a = 2 ** -n"),
+        (POWER, "a = Math.pow(await b, typeof c)", "a = (await b) ** typeof c"),
+        (POWER, "a = -Math.pow(b, c)", "a = -(b ** c)"),
+        (POWER, "a = await Math.pow(b, c)", "a = await (b ** c)"),
+        (POWER, "a = Math.pow(Math.pow(b, c), d)", "a = (b ** c) ** d"),
+        (("or($A, $B)", "$A ?? $B"), "a = or(b && c, d)", "a = (b && c) ?? d"),
+        (("or($A, $B)", "$A ?? $B"), "a = or(b, c) || d", "a = (b ?? c) || d"),
+        (("or($A, $B)", "$A ?? $B"), "a = or(b, () => c)", "a = b ?? (() => c)"),
+        (("make($C)", "new $C()"), "a = make(b().C)", "a = new (b().C)()"),
+        (("make($C)", "new $C()"), "a = make(b?.C)", "a = new (b?.C)()"),
+        (("make($C)", "new $C()"), "a = make(b.C)", "a = new b.C()"),
+        (("Old", "load()"), "a = new Old.B()", "a = new (load()).B()"),
+        (
+            ("String($X)", "$X.toString()"),
+            "a = String(1) + String(new B)",
+            "a = (1).toString() + (new B).toString()",
+        ),
+        (UNWRAP, "class A extends old(b || c) {}", "class A extends (b || c) {}"),
+        (UNWRAP, "for (let a = old(b in c); ; ) {}", "for (let a = (b in c); ; ) {}"),
+        (UNWRAP, "a = +old(++b)", "a = +(++b)"),
+        (IS_NIL, "f()\nisNil(a || b)", "f()\n;(a || b) == null"),
+        (IS_NIL, "f();\nisNil(a || b);", "f();\n(a || b) == null;"),
+        (IS_NIL, "if (c) {}\nisNil(a || b)", "if (c) {}\n(a || b) == null"),
+        (IS_NIL, "if (c)\n  isNil(a || b)", "if (c)\n  (a || b) == null"),
+        (
+            UNWRAP,
+            "a = b // c\nold([1]).map(f)\nold(`t`).at(0)",
+            "a = b // c\n;[1].map(f)\n;`t`.at(0)",
+        ),
+        (UNWRAP, "a = b\r\nold(-c)\r\n", "a = b\r\n;-c\r\n"),
+        (("old($X)", ""), "a = b\nold(a);\n[1].map(f)\n", "a = b\n;[1].map(f)\n"),
+    ],
+)
+def test_a_script_is_read_as_the_rewrite_means(path, goal, before, after):
+    assert text(before, *goal, path=path) == after
+
+
+def test_a_group_that_is_an_expression_stays_whole():
+    goal = r"Math\.pow\((.+), (.+)\)", r"\1 ** \2"
+    code = "a = Math.pow(-1, b + c)"
+    assert text(code, *goal, path="a.js", engine="regex") == "a = (-1) ** (b + c)"
+    goal = r"old\((.+)\)", r"now(\1, 'not \1')"
+    assert text("old(a + b)", *goal, engine="regex") == "now(a + b, 'not a + b')"
+    assert text("old(1)", r"old\((\d)\)", r"\1.size()", path="a.js", engine="regex") == "(1).size()"
+
+
+@pytest.mark.parametrize(
+    ("path", "call", "code"),
+    [
+        ("a.py", "random.choice", "from numpy import random\nrandom.choice(5, size=3)"),
+        ("a.py", "random.choice", "import numpy.random as random\nrandom.choice(5)"),
+        ("a.py", "random.choice", "from . import random\nrandom.choice(a)"),
+        ("a.py", "random.choice", "def f(random): return random.choice([1])"),
+        ("a.py", "random.choice", "import random\ndef f():\n  random = g()\n  random.choice(a)"),
+        ("a.py", "random.choice", "import random\n[random.choice(a) for random in b]"),
+        ("a.py", "random.choice", "random = Random(1)\nrandom.choice(a)"),
+        ("a.py", "time.time", "from datetime import time\ntime.time()"),
+        ("a.py", "open", "from gzip import open\nopen(a)"),
+        ("a.py", "print", "def f(print): print(a)"),
+        ("a.py", "np.float", "import numpy as np\ndef f(np): np.float(a)"),
+        ("a.js", "Math.pow", "import Math from 'decimal';\nMath.pow(a, b)"),
+        ("a.js", "path.join", "const f = path => path.join('/')"),
+        ("a.js", "fs.exists", "const fs = require('./fs');\nfs.exists(a)"),
+        ("a.ts", "parseInt", "function parseInt(a: string) {}\nparseInt(a)"),
+        ("a.ts", "_.isNil", "import _ from 'lodash';\na.map((_, b) => _.isNil(b))"),
+        ("a.go", "log.Print", 'package a\nimport "log"\nfunc f(log L) { log.Print(a) }'),
+        ("a.go", "log.Print", 'package a\nimport "log"\nfunc f() { log := g(); log.Print(a) }'),
+    ],
+)
+@pytest.mark.parametrize("any_spelling", [False, True])
+def test_a_name_that_means_something_else_is_left(path, call, code, any_spelling):
+    done = rewritten(code, f"{call}($$$A)", "now($$$A)", path=path, any_spelling=any_spelling)
+    assert (done.content.decode(), done.obstacle) == (code, "namesake")
+
+
+@pytest.mark.parametrize(
+    ("path", "call", "code"),
+    [
+        ("a.py", "logger.warn", "logger = get()\nlogger.warn(a)"),
+        ("a.py", "client.fetch", "def f(client): client.fetch(a)"),
+        ("a.py", "queue.push", "def f(queue): queue.push(a)"),
+        ("a.py", "input.strip", "def f(input): input.strip()"),
+        ("a.py", "old_helper", "from app.util import old_helper\nold_helper(a)"),
+        ("a.py", "np.float", "import numpy as np\nnp.float(a)"),
+        ("a.py", "datetime.utcnow", "from datetime import datetime\ndatetime.utcnow()"),
+        ("a.py", "path.exists", "from os import path\npath.exists(a)"),
+        ("a.py", "os.path.exists", "import os.path\ndef f(path): os.path.exists(path)"),
+        ("a.py", "time", "from datetime import time\ntime(1)"),
+        ("a.py", "json.loads", "try:\n  import json\nexcept E:\n  json = None\njson.loads(a)"),
+        ("a.py", "json.loads", "import json\ndef f(json): pass\njson.loads(a)"),
+        ("a.py", "json.loads", "def f(json):\n  def g():\n    import json\n    json.loads(a)"),
+        ("a.py", "list", "class A:\n  def list(self): return list(a)"),
+        ("a.js", "fs.exists", 'const fs = require("fs");\nfs.exists(a)'),
+        ("a.js", "fs.stat", 'const fs = require("fs").promises;\nfs.stat(a)'),
+        ("a.js", "fs.stat", "import { promises as fs } from 'node:fs';\nfs.stat(a)"),
+        ("a.js", "Buffer.from", "import { Buffer } from 'buffer';\nBuffer.from(a)"),
+        ("a.js", "expect", "import { expect } from 'vitest';\nexpect(a)"),
+        ("a.ts", "process.exit", "declare const process: P;\nprocess.exit(1)"),
+        ("a.go", "path.Dir", 'package a\nimport "path"\nfunc f() { path := path.Dir(a) }'),
+    ],
+)
+def test_a_name_that_means_what_the_pattern_means_is_rewritten(path, call, code):
+    assert "now(" in text(code, f"{call}($$$A)", "now($$$A)", path=path)
+
+
+@pytest.mark.parametrize(
+    ("engine", "pattern", "rewrite"),
+    [
+        ("ast-grep", "random.choice($A)", "secrets.choice($A)"),
+        ("regex", r"\brandom\.choice\(", "secrets.choice("),
+    ],
+)
+def test_only_the_namesake_is_left_and_its_file_keeps_what_it_needs(engine, pattern, rewrite):
+    code = "def f(random):\n    return random.choice(a)\n%s.choice(a)\n"
+    done = rewritten(
+        "import random\n" + code % "random", pattern, rewrite, "import secrets", engine=engine
+    )
+    assert done.content.decode() == "import random\nimport secrets\n" + code % "secrets"
+    assert done.obstacle == "namesake"
+
+
+def test_a_goal_can_say_by_its_imports_which_module_it_means():
+    code, wanted = "from numpy import random\nrandom.%s(1)\n", "from numpy import random"
+    assert text(code % "ranf", "random.ranf($A)", "random.random($A)", wanted) == code % "random"
 
 
 def test_an_argument_that_the_pattern_lacks_is_not_lost():

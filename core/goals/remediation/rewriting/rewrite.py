@@ -14,6 +14,7 @@ from core.errors import Invalid
 from core.goals.goal import Remediation
 from core.goals.remediation.rewriting import imports, template
 from core.goals.remediation.rewriting.modules import Modules
+from core.goals.remediation.rewriting.namesakes import namesakes
 from core.rules.bindings import (
     Imported,
     defined,
@@ -46,6 +47,7 @@ Obstacle = Literal[
     "encoding",
     "line_ends",
     "spelling",
+    "namesake",
 ]
 
 
@@ -144,6 +146,11 @@ class Rewriter:
         is_code = source.language and a_call and not by_syntax
         strings = _covered(map(span, find(source, _STRINGS) if is_code else []))
         nodes, taken = nodes_at(source, found), _covered(_taken(source, wanted))
+        strangers = (
+            sorted(namesakes(source, self.rule.detection, wanted))
+            if found and source.language
+            else []
+        )
         fills: list[template.Filled] = []
         for place in sorted(found, key=lambda place: (place[0], -place[1])):
             start, node = place[0], nodes.get(place)
@@ -154,13 +161,15 @@ class Rewriter:
             elif node and not self.text:
                 filled = template.removal(source, node, found)
             elif by_syntax:
-                filled = template.with_variables(source, place, found[place], self.text)
+                filled = template.with_variables(source, place, found[place], self.text, node)
             else:
                 filled = template.with_groups(source, place, found[place], self.text, node)
             notes = [note.text() for note in find(source, COMMENTS, node)] if node else []
             kept = Source("", filled.edit.text).plain if filled and notes else ""
             if is_code and (source.in_comment(start) or strings(start)):
                 obstacles.append("prose")
+            elif _spells_out(place, found[place] if by_syntax else {}, strangers):
+                obstacles.append("namesake")
             elif taken(start):
                 obstacles.append("clash")
             elif (
@@ -198,6 +207,13 @@ class Rewriter:
         early = [place for place in nodes if place < span(tops[reached[0]])]
         too_early = {place for place in early if not scope_of(nodes[place].ancestors())}
         return [place for place in found if inside(place[0]) or place in too_early]
+
+
+def _spells_out(place: Span, captures: template.Captures, offsets: list[int]) -> bool:
+    """Whether one of the sorted offsets is in the instance, and in none of its variables."""
+    captured = _covered(part for name, part in captures.items() if part and name != CALLEE)
+    first, last = (bisect_left(offsets, edge) for edge in place)
+    return not all(map(captured, offsets[first:last]))
 
 
 def _has_no_use_for(source: Source, name: str, rewrite: str) -> bool:

@@ -1,14 +1,17 @@
 """What one instance becomes: the rewrite, filled with the instance's own text."""
 
 import re
+from bisect import bisect_left
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
+from itertools import accumulate
 from typing import TYPE_CHECKING, NamedTuple
 
+from core.goals.remediation.rewriting import brackets
 from core.rules.calls import call_in, renamed
 from core.rules.detect import VARIABLE
 from core.rules.source import Source, Span
-from core.rules.syntax import Edit, edited, excerpt, nodes_at, span
+from core.rules.syntax import SCRIPT, Edit, edited, excerpt, nodes_at, span
 
 if TYPE_CHECKING:
     from ast_grep_py import SgNode
@@ -18,10 +21,9 @@ _LOOSE = (
     "binary|operator|ternary|conditional|lambda|arrow_f|await|unary|as_expression|cast_|"
     "assignment_e|named_expression|yield|range|^integer$|^number$|additive|multiplicative|elvis|"
     "coalescing|bitwise|^(?:equality|comparison|check|is|is_pattern|infix|prefix|reference|pointer"
-    "|instanceof|conjunction|disjunction)_expression"
+    "|instanceof|conjunction|disjunction|satisfies|update)_expression"
 )
 _NO_EXPRESSION = "declar|statement|definition|import|string|comment|type|param"
-_ASSIGNING = "x = ("  # alone, `a * b` can be a declaration, or no statement at all
 _BLOCKS = ("module", "program", "block", "statement_block", "switch_case", "statement_list")
 
 Captures = Mapping[str, Span | None]
@@ -30,28 +32,39 @@ Captures = Mapping[str, Span | None]
 class Filled(NamedTuple):
     edit: Edit
     operands: tuple[Span, ...] = ()  # the parts of its text that must stay one expression each
+    values: tuple[Span, ...] = ()  # the captures in its text that were expressions of any kind
+    is_value: bool = False  # whether its text may be one, apart from a closing semicolon
 
 
 def with_groups(
     source: Source, place: Span, groups: Captures, template: str, node: "SgNode | None"
 ) -> Filled:
     """Only what stands in for a whole expression can need brackets."""
+    text, done, values = "", 0, []
+    expression = node is not None and not re.search(_NO_EXPRESSION, node.kind())
+    parts = {span(it): it.kind() for it in node.find_all(regex="")} if node and expression else {}
+    for found in re.finditer(_GROUP, template):
+        if (name := next(filter(None, found.groups()))) in groups:
+            text, done = text + template[done : found.start()], found.end()
+            value = excerpt(source, *(group := groups[name] or (0, 0)))
+            kind, quoted = parts.get(group), len(re.findall("[\"']", template[:done])) % 2
+            if kind and not quoted and not re.search(f"{_NO_EXPRESSION}|pattern", kind):
+                values.append((len(text), len(text) + len(value)))
+            text += value
+    text += template[done:]
+    operands = [(a, b) for a, b in values if _whole(source, text[a:b])]
+    whole = _whole(source, text) if expression else ()
+    return Filled(Edit(*place, text), (*operands, *whole), tuple(values), expression)
 
-    def group(found: re.Match[str]) -> str:
-        name = next(filter(None, found.groups()))
-        return found[0] if name not in groups else excerpt(source, *groups[name] or (0, 0))
 
-    text = re.sub(_GROUP, group, template)
-    expression = node and not re.search(_NO_EXPRESSION, node.kind())
-    return Filled(Edit(*place, text), _whole(source, text) if expression else ())
-
-
-def with_variables(source: Source, place: Span, captures: Captures, template: str) -> Filled:
+def with_variables(
+    source: Source, place: Span, captures: Captures, template: str, node: "SgNode | None"
+) -> Filled:
     """An argument keeps the line breaks and comments that stood between it and the brackets."""
     if "\n" in template:
         template = template.replace("\n", "\n" + _indent(source, place[0]))
     text, *rest = re.split(VARIABLE, template)
-    operands = []
+    operands, values = [], []
     for signs, name, following in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
         start, end = _trimmed(source, captures[name] or (0, 0))
         if start == end:  # an empty list takes one comma with it
@@ -68,12 +81,15 @@ def with_variables(source: Source, place: Span, captures: Captures, template: st
         still_an_owner = source.plain[end : end + 1] == following[:1] == "."
         if len(signs) < 3 and not still_an_owner and _whole(source, value):
             operands.append((len(text), len(text) + len(value)))
+        if len(signs) < 3 and not _is_block_or_pattern(node, value, (start, end)):
+            values.append((len(text), len(text) + len(value)))
         if re.search(r"\n|/\*", tail):
             following = _closing(tail, following, _indent(source, start))
         text += value + following
     if source.plain[place[1] - 1] == ";" and not text.endswith((";", "}")):
         text += ";"
-    return Filled(Edit(*place, text), (*operands, *_whole(source, text)))
+    block = node and re.search(_NO_EXPRESSION, node.kind()) and text.rstrip(";").endswith("}")
+    return Filled(Edit(*place, text), (*operands, *_whole(source, text)), tuple(values), not block)
 
 
 def with_name(source: Source, callee: Span, pattern: str, template: str) -> Filled | None:
@@ -119,23 +135,51 @@ def removal(source: Source, node: "SgNode", going: Collection[Span]) -> Filled |
 
 def applied(source: Source, fills: list[Filled]) -> Source:
     """`not f(a or b)` does not become `not a or b`: brackets go where the meaning would change."""
-    result, shift, operands = edited(source, [fill.edit for fill in fills]), 0, []
-    for (start, end, text), parts in sorted(fills):
-        operands += [(start + shift + first, start + shift + last) for first, last in parts]
+    edits = [fill.edit for fill in fills]
+    result, starts = edited(source, edits), _moved(brackets.statement_starts(source), edits)
+    if joined := brackets.joined(result, starts):
+        return applied(source, fills + [Filled(Edit(starts[at], starts[at], ";")) for at in joined])
+    shift, operands, values, wholes = 0, [], [], []
+    for (start, end, text), loose, captured, is_value in sorted(fills):
+        at = start + shift
+        operands += [(at + first, at + last) for first, last in loose]
+        values += [(at + first, at + last) for first, last in captured]
+        wholes += [(at, at + len(text.rstrip(";")))] if is_value else []
         shift += len(text) - (end - start)
     split = set(operands) - nodes_at(result, operands).keys()
     split = {(a, b) for a, b in split if not result.plain[a:b].isdigit() or result.plain[b] == "."}
     # Some grammars take all of `a + b` for the owner in `a + b.c`.
     owners = {(a, b) for a, b in operands if re.match(r"(?:\.|->)\w", result.plain[b : b + 3])}
     split |= {(a, b) for a, b in owners if re.search(r"^[-!&*]|\s", result.plain[a:b])}
-    brackets = [(Edit(start, start, "("), Edit(end, end, ")")) for start, end in split]
-    return edited(result, [edit for pair in brackets for edit in pair]) if split else result
+    for level in (values, wholes) if source.language in SCRIPT else ():
+        split |= brackets.misread(result, level, split)
+    if not split:
+        return result
+    edits = [edit for a, b in split for edit in (Edit(a, a, "("), Edit(b, b, ")"))]
+    result = edited(result, edits)
+    joined = brackets.joined(result, _moved(starts, edits))
+    return edited(result, [Edit(at, at, ";") for at in joined])
+
+
+def _moved(offsets: Iterable[int], edits: list[Edit]) -> dict[int, int]:
+    """Each offset, by where it is after the edits. One inside an edit is lost."""
+    edits, moved = sorted(edits), {}
+    shifts = [0, *accumulate(len(text) - (end - start) for start, end, text in edits)]
+    for offset in offsets:
+        before = bisect_left(edits, (offset,))
+        if not before or edits[before - 1].end <= offset:
+            moved[offset + shifts[before]] = offset
+    return moved
+
+
+def _is_block_or_pattern(instance: "SgNode | None", code: str, place: Span) -> bool:
+    parts = instance.find_all(regex=r"\A\{") if instance and code.startswith("{") else []
+    return any(span(it) == place and re.search("block|body|pattern", it.kind()) for it in parts)
 
 
 def _whole(source: Source, code: str) -> tuple[Span, ...]:
     """The span of `code`, if it is an expression that a neighbouring operator could split."""
-    value = (len(_ASSIGNING), len(_ASSIGNING) + len(code))
-    node = nodes_at(Source(source.path, f"{_ASSIGNING}{code});\n"), [value]).get(value)
+    node = brackets.expression(source, code)
     return ((0, len(code)),) if node and re.search(_LOOSE, node.kind()) else ()
 
 
