@@ -1,5 +1,6 @@
 """What people decide about a goal: enforce it, waive it, dismiss it or defer it."""
 
+import re
 from collections.abc import Sequence
 
 import click
@@ -10,17 +11,19 @@ from core.errors import Invalid, Refusal, nearest
 from core.goals.goal import Goal, Status
 from core.goals.store import (
     counts_of,
+    enforcing,
     enforcing_branch,
-    enforcing_files,
     find_goal,
     read_goals,
     save_goal,
+    withdrawal,
 )
 from core.plan import Plan, Propose, Say
+from core.rules.files import moment
 from core.rules.rule import named, rules_for_change
 from core.rules.waivers import Waiver, objection, save_waiver
 from core.snapshot import Snapshot
-from core.text import joined, say
+from core.text import say
 
 GOAL = click.Argument(["name"], metavar="GOAL")
 REASON = click.Argument(["reason"], nargs=-1, metavar="[REASON]")
@@ -35,13 +38,10 @@ def enforce(snapshot: Snapshot, request: Request, name: str) -> Plan:
     found = counts_of(snapshot, [goal]).get(goal.id)
     if found and found.error:
         raise Invalid(found.error)
-    branch = enforcing_branch(goal)
-    _refuse_if_closed(snapshot, branch)
+    _refuse_if_closed(snapshot, enforcing_branch(goal))
     status: Status = "pending" if goal.status == "dismissed" else goal.status
     goal = _noted(goal.taken_up(request.actor), request, "enforce", status)
-    body = say("goals.enforce_body", goal=goal, count=found and found.count, by=request.actor)
-    files = enforcing_files(snapshot, goal)
-    proposal = Propose(branch, f"Enforce {goal.id}", body, files, asked_by=request.actor)
+    proposal = enforcing(snapshot, goal, found.count if found else None, request.actor)
     said = say("goals.enforcing", goal=goal, local=snapshot.facts.local, path=goals.path(goal))
     in_place = _in_working_tree(snapshot)
     return Plan(save_goal(snapshot, goal), None if in_place else proposal, Say(said))
@@ -75,7 +75,7 @@ def dismiss(snapshot: Snapshot, request: Request, name: str, reason: Sequence[st
     goal, goals = find_goal(snapshot, name), read_goals(snapshot)
     why = " ".join(reason) or request.text
     if goal.status == "dismissed":
-        return Plan(Say(say("goals.dismissed", goal=goal)))
+        return Plan(Say(say("goals.dismissed", goal=goal, left=())))
     if goals.merged(goal) and not _in_working_tree(snapshot):
         branch = f"acis/dismiss-{goal.id}"
         _refuse_if_closed(snapshot, branch)
@@ -83,11 +83,17 @@ def dismiss(snapshot: Snapshot, request: Request, name: str, reason: Sequence[st
         files = {goals.path(goal): None}
         proposal = Propose(branch, f"Stop enforcing {goal.id}", body, files, asked_by=request.actor)
         return Plan(proposal, Say(say("goals.dismissing", goal=goal)))
-    withdrawn = Propose(enforcing_branch(goal), "", joined([]), {})
+    # Either would bring in the goal's file.
+    branches = [enforcing_branch(goal), f"acis/{goal.id}"] if goal.metadata.taken_up_by else []
+    left = [
+        it.number
+        for it in map(snapshot.facts.proposal, branches)
+        if it.state == "open" and it.hands_off
+    ]
     return Plan(
         save_goal(snapshot, _noted(goal, request, "dismiss", "dismissed", why)),
-        withdrawn if goal.metadata.taken_up_by else None,
-        Say(say("goals.dismissed", goal=goal)),
+        *map(withdrawal, branches),
+        Say(say("goals.dismissed", goal=goal, left=left)),
     )
 
 
@@ -104,10 +110,21 @@ def defer(snapshot: Snapshot, request: Request, name: str, to: str, reason: Sequ
     goal = find_goal(snapshot, name)
     if goal.status in ("achieved", "dismissed"):
         raise Refusal(say("goals.cannot_defer", goal=goal))
-    goal = replace(goal, metadata=replace(goal.metadata, deferred_to=to))
+    day = _day(to)
+    goal = replace(goal, metadata=replace(goal.metadata, deferred_to=day or to))
     goal = _noted(goal, request, "defer", "deferred", " ".join(reason) or request.text)
-    said = say("goals.deferred", goal=goal, merged=read_goals(snapshot).merged(goal))
+    said = say("goals.deferred", goal=goal, day=day, merged=read_goals(snapshot).merged(goal))
     return Plan(save_goal(snapshot, goal), Say(said))
+
+
+def _day(written: str) -> str | None:
+    """None for a work order."""
+    if not re.match(r"\d+[-/.]\d+[-/.]\d+", written):
+        return None
+    try:
+        return moment(written).date().isoformat()
+    except ValueError:
+        raise Invalid(say("goals.not_a_day", written=written)) from None
 
 
 def _noted(goal: Goal, request: Request, event: str, status: Status, reason: str = "") -> Goal:

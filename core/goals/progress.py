@@ -10,15 +10,15 @@ from msgspec.structs import replace
 from core.errors import Invalid
 from core.goals.goal import SCOPE_KEYS, Baseline, Goal, Status, Verified
 from core.goals.metrics import COUNT, count_in
-from core.goals.store import Goals, counts_of, enforcing_branch, read_goals, save_goals
+from core.goals.store import Goals, counts_of, enforcing_branch, read_goals, save_goals, withdrawal
 from core.memory import per_commit
-from core.plan import Job, Plan, Propose
+from core.plan import Job, Plan
 from core.rules.measure import Measurement
 from core.rules.metric import Reading
 from core.rules.rule import Detection, Origin, Rule
 from core.rules.scope import Scope
 from core.snapshot import Snapshot
-from core.text import joined, say
+from core.text import say
 from core.tree import Tree, content_id
 
 TRUSTED_DAYS = {"low": 14, "medium": 30, "high": 60}
@@ -36,7 +36,7 @@ def index(snapshot: Snapshot) -> Plan:
         if goal.metadata.enforced and not merged:
             goal = _noted(goal, snapshot.now, "removed", status="dismissed")
         elif merged and goal.metadata.taken_up_by and not goal.metadata.enforced:
-            withdrawn.append(Propose(enforcing_branch(goal), "", joined([]), {}))
+            withdrawn.append(withdrawal(enforcing_branch(goal)))
         if not snapshot.facts.local:
             goal = replace(goal, metadata=replace(goal.metadata, enforced=merged))
         counted[id] = goal
@@ -70,6 +70,7 @@ def as_measured(snapshot: Snapshot, goals: Sequence[Goal]) -> list[tuple[Goal, M
         one = found.get(goal.id)
         if not one or one.count is None or goal.status == "dismissed":
             return goal
+        goal = _rebased(goal, known, one.count, snapshot.now)
         return _advance(goal, one.count, snapshot.now, known.merged(goal), not one.unscanned)
 
     return [(advanced(goal), found.get(goal.id)) for goal in goals]
@@ -149,6 +150,24 @@ def _sorted_paths(tree: Tree) -> list[str]:
 def _writable(goals: Goals) -> list[Goal]:
     """A damaged ledger file is left for a person to repair, and `status` names it."""
     return [goal for goal in goals if goals.path(goal) not in goals.ledger.broken]
+
+
+def _rebased(goal: Goal, known: Goals, count: int, now: datetime) -> Goal:
+    """Counting something else is no progress, so the share that was fixed stays as it was."""
+    stored, defined = known.ledger.goals.get(goal.id), known.main.goals.get(goal.id)
+    if not (stored and defined) or defined.baseline.count is not None:
+        return goal
+    first, last = stored.baseline.count, stored.progress.current_count
+    same = _what_counts(stored) == _what_counts(goal)
+    if same or first is None or last is None or last == count:
+        return goal
+    rebased = round(first * count / last) if last else first + count
+    return replace(goal, baseline=Baseline(rebased, now))
+
+
+def _what_counts(goal: Goal) -> object:
+    detection = replace(goal.detection, example=None, pattern_description="")
+    return detection, goal.target.allowed_exceptions
 
 
 def _advance(goal: Goal, count: int | None, now: datetime, merged: bool, complete: bool) -> Goal:

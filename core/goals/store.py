@@ -13,7 +13,7 @@ from core.errors import Invalid, nearest
 from core.goals.goal import Goal, Metadata
 from core.ledger import encode
 from core.memory import Memory
-from core.plan import Store
+from core.plan import Propose, Store
 from core.rules.files import MAX_JSON_BYTES, as_file, read_json, tidied
 from core.rules.measure import Measurement, measure
 from core.rules.rule import Origin, Rule, named, resolved, rule_source, rules_in_force
@@ -170,6 +170,16 @@ def save_goals(snapshot: Snapshot, changed: Iterable[Goal]) -> Iterator[Store]:
 
 def enforcing_branch(goal: Goal) -> str:
     return f"acis/enforce-{goal.id}"
+
+
+def enforcing(snapshot: Snapshot, goal: Goal, count: int | None, by: str) -> Propose:
+    body = say("goals.enforce_body", goal=goal, count=count, by=by)
+    files = enforcing_files(snapshot, goal)
+    return Propose(enforcing_branch(goal), f"Enforce {goal.id}", body, files, asked_by=by)
+
+
+def withdrawal(branch: str) -> Propose:
+    return Propose(branch, "", joined([]), {})
 
 
 def enforcing_files(snapshot: Snapshot, goal: Goal) -> dict[str, bytes | None]:

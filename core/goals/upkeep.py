@@ -69,15 +69,20 @@ def refreshed(old: Run | Batch, in_conflict: int | None, tried: Tree, snapshot: 
 
 
 def _observe(snapshot: Snapshot) -> Plan:
-    """The goals that this pull request would fix are not in progress while it is closed."""
+    """The goals that this pull request fixes are in progress only while it is open."""
     thread, pull = snapshot.thread, snapshot.pull
-    if not (thread and pull and pull.ours) or pull.merged_at:
+    if not (thread and pull and pull.ours):
         return Plan()
     goals, changed, cause = read_goals(snapshot), [], f"pull-{thread.number}"
     closed, reopened = (
-        say("remediation.h_pull", number=thread.number, open=open).plain for open in (False, True)
+        say("remediation.h_pull", number=thread.number, open=open, merged=pull.merged_at).plain
+        for open in (False, True)
     )
-    ids = [id for work in _readable(snapshot, [pull.branch[len("acis/") :]]) for id in work.goals]
+    works = list(_readable(snapshot, [pull.branch[len("acis/") :]]))
+    if works and pull.merged_at:  # later work has the same branch
+        latest = snapshot.facts.proposal(pull.branch).number == thread.number
+        works = [work for work in works if latest and work.awaits_merge]
+    ids = [id for work in works for id in work.goals]
     for goal in (goal for goal in goals if goal.id in ids):
         said = [entry.action for entry in goal.progress.history if entry.cause == cause]
         known_closed = said[-1:] == [closed]

@@ -75,9 +75,9 @@ def _tidy(raw: Any, shape: inspect.Type) -> Any:
                 raise ValueError(f"`{raw[:50]}` is not one of {', '.join(map(str, words))}")
             return meant
         case inspect.DateTimeType(), str():
-            return _moment(raw)
+            return moment(raw)
         case inspect.DateType(), str():
-            return _moment(raw).date()
+            return moment(raw).date()
     return raw
 
 
@@ -97,7 +97,7 @@ def _bare(word: str) -> str:
     return re.sub(r"[\s_-]", "", word).lower()
 
 
-def _moment(written: str) -> datetime:
+def moment(written: str) -> datetime:
     text = written.strip().upper().removesuffix(" UTC")
     if day := re.match(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)", text):
         text = f"{day[1]}-{day[2]:0>2}-{day[3]:0>2}{text[day.end() :]}"

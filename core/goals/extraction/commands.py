@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 from typing import Any, get_args
 
 import click
@@ -18,11 +18,12 @@ from core.goals.extraction.derive import derive, proven
 from core.goals.extraction.draft import Draft
 from core.goals.extraction.recording import Stated, comment_ids, read_thread, record
 from core.goals.extraction.remark import Remark
-from core.goals.goal import Goal, Lens, Severity
-from core.goals.store import measure_goals, read_goals, save_goal
+from core.goals.goal import Baseline, Goal, Lens, Severity
+from core.goals.store import enforcing, enforcing_branch, measure_goals, read_goals, save_goal
 from core.ledger import HEADER
 from core.plan import Job, Plan, Say
 from core.rules.detect import detector
+from core.rules.files import moment
 from core.rules.rule import Detection
 from core.rules.scope import grammars, language_of
 from core.snapshot import Snapshot
@@ -74,24 +75,33 @@ def goal(snapshot: Snapshot, request: Request, words: Sequence[str], **given: An
     if not made or words or any(given.values()):
         draft, comment = _outright(said, given) if given["pattern"] else _read(said, local)
         pull = snapshot.thread.number if snapshot.thread else None
-        done = record(snapshot, Stated(_adjusted(draft, given), comment, pull))
+        # Dropping a rule for the whole repository says nothing of one folder.
+        wider = [it for it in known if given["paths"] not in ((), it.detection.search_paths)]
+        dropped = [it.id for it in wider if it.status == "dismissed"]
+        done = record(snapshot, Stated(_adjusted(draft, given), comment, pull), dropped)
         made, plan = done.goal, done.plan
     if made.status == "dismissed":
         raise Refusal(say("extraction.was_dismissed", goal=made))
-    found = measure_goals(snapshot.after(plan), [made])[0]
+    corrected = _corrected(made, given)
+    found = measure_goals(snapshot.after(plan), [corrected])[0]
     # The commented file may be the first of its language, and not merged yet.
     if found.error and (given["paths"] or not isinstance(said[0], ReviewComment)):
         raise Invalid(found.error)
     merged, path = read_goals(snapshot).merged(made), read_goals(snapshot).path(made)
-    corrected = _corrected(made, given)
     # In a checkout that has no ledger branch, the goal's own file is what gets written.
     if merged and corrected != made and snapshot.ledger.tree.read(HEADER):
         raise Refusal(say("extraction.is_merged", goal=made, path=path))
+    if corrected.detection != made.detection:
+        progress = replace(made.progress, current_count=found.count)
+        corrected = replace(
+            corrected, baseline=Baseline(found.count, request.at), progress=progress
+        )
+    stale = corrected != made and snapshot.facts.proposal(enforcing_branch(made)).state == "open"
     made = corrected.taken_up(request.actor)
-    text = say(
-        "extraction.made", goal=made, count=found.count, local=local, merged=merged, path=path
-    )
-    return Plan(plan, save_goal(snapshot.after(plan), made), Say(text, made))
+    refreshed = enforcing(snapshot, made, found.count, request.actor) if stale else None
+    where = {"local": local, "merged": merged, "path": path, "paths": given["paths"]}
+    text = say("extraction.made", goal=made, count=found.count, **where)
+    return Plan(plan, save_goal(snapshot.after(plan), made), refreshed, Say(text, made))
 
 
 @command(
@@ -196,7 +206,9 @@ def _corrected(goal: Goal, given: dict[str, Any]) -> Goal:
     if given["rewrite"] is not None and given["rewrite"] != fix.rewrite:
         fix = replace(fix, rewrite=given["rewrite"], replacement="", imports_required=())
     fix = replace(fix, imports_required=given["imports"] or fix.imports_required)
-    return replace(goal, source=source, remediation=fix)
+    paths = given["paths"] or goal.detection.search_paths
+    found = replace(goal.detection, search_paths=paths)
+    return replace(goal, source=source, detection=found, remediation=fix)
 
 
 def _number(word: str) -> int:
@@ -210,9 +222,6 @@ def _moment(written: str, now: datetime) -> datetime:
     try:
         if ago := re.fullmatch(r"(?i)(\d{1,4}) ?(d|w|m|y)(?:ay|eek|onth|ear)?s?(?: ago)?", text):
             text = str(now.date() - timedelta(int(ago[1]) * _UNITS[ago[2].lower()]))
-        if day := re.match(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)", text):
-            text = f"{day[1]}-{day[2]:0>2}-{day[3]:0>2}{text[day.end() :]}"
-        moment = datetime.fromisoformat(text.upper())
+        return moment(text)
     except (ValueError, OverflowError):
         raise Invalid(say("extraction.bad_date", written=written)) from None
-    return moment.replace(tzinfo=moment.tzinfo or UTC)

@@ -10,7 +10,8 @@ from core.facts import ReviewComment
 from core.goals.extraction.draft import Draft
 from core.rules.detect import detector
 from core.rules.scope import language_of
-from core.rules.source import Source, has_kind
+from core.rules.source import Source
+from core.rules.syntax import find
 
 MAX_LINES = 40
 MAX_LINE_LENGTH = 400
@@ -96,9 +97,7 @@ class Hunk:
     def calls(self) -> list[str]:
         """Those on the commented lines, since a comment may restate one and leave out the rest."""
         source = _source(self.path, self.text(self.near), "ast-grep")
-        kinds = [{"kind": kind} for kind in _CALLS if has_kind(self.language, kind)]
-        found = source.syntax(self.language).find_all(any=kinds) if self.language and kinds else []
-        return [it.text() for it in found[-MAX_LINES:]]
+        return [it.text() for it in find(source, _CALLS)][-MAX_LINES:]
 
     def has(self, pattern: str) -> bool:
         return any(re.search(pattern, line) for line in self.code)

@@ -1,7 +1,7 @@
 """Keeping what a comment states: as a new goal, or as an old one raised again."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 import msgspec
 from msgspec import Struct
@@ -81,7 +81,7 @@ def record_all(snapshot: Snapshot, stated: Iterable[Stated]) -> Iterator[Recorde
         snapshot = snapshot.after(done.plan)
 
 
-def record(snapshot: Snapshot, stated: Stated) -> Recorded:
+def record(snapshot: Snapshot, stated: Stated, passed_over: Collection[str] = ()) -> Recorded:
     known, comment = read_goals(snapshot), stated.comment
     names = "\n".join([*known.by_id, *known.broken])
     taken = re.findall(rf"(?im)(?:^|/){prefix(stated.pull)}(\d+)", names)
@@ -93,7 +93,8 @@ def record(snapshot: Snapshot, stated: Stated) -> Recorded:
     if draft.rewrite and not draft.dictated and not suits(draft, paths, snapshot.main):
         draft = replace(draft, rewrite=None, imports=())
         goal = shaped(draft, comment, stated.pull, serial, snapshot.now)
-    if same := next((it for it in known.by_id.values() if covers(it, goal)), None):
+    others = (it for it in known.by_id.values() if it.id not in passed_over)
+    if same := next((it for it in others if covers(it, goal)), None):
         again = _raised_again(same, goal)
         return Recorded(again, Plan(save_goal(snapshot, again) if again != same else None))
     count = found.count
