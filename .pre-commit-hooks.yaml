@@ -1,6 +1,6 @@
 - id: acis-check
   name: Validate decisions and run the gate
-  entry: acis check --base HEAD
+  entry: acis check --staged
   language: python
   pass_filenames: false
   always_run: true

@@ -38,8 +38,9 @@ def commands() -> list[click.Command]:
 
 @click.command(params=[JSON])
 @click.option("--base", metavar="REV", help="Judge only what is new since REV, by REV's rules.")
+@click.option("--staged", is_flag=True, help="Judge only what is about to be committed.")
 @click.option("--sarif", is_flag=True, help="Print the findings as SARIF.")
-def check(as_json: bool, base: str | None, sarif: bool) -> None:
+def check(as_json: bool, base: str | None, staged: bool, sarif: bool) -> None:
     """Validate the records and run the gate, as the two checks do."""
 
     def report(snapshot: Snapshot) -> Plan:
@@ -52,7 +53,7 @@ def check(as_json: bool, base: str | None, sarif: bool) -> None:
             data = as_sarif(findings)
         return Plan(Say(say("engine.findings", findings=findings), data, int(failed(findings))))
 
-    _in_checkout(lambda host: host.settle(report), as_json or sarif, base=base)
+    _in_checkout(lambda host: host.settle(report), as_json or sarif, base=base, staged=staged)
 
 
 @click.command(params=[JSON])

@@ -66,6 +66,8 @@ class Target(Struct, frozen=True):
     def __post_init__(self) -> None:
         if self.type == "reduction" and not 0 < self.percent <= 100:
             raise ValueError("a reduction needs `reduction_percent`, above 0 and at most 100")
+        if self.type == "zero" and (self.count or self.reduction_percent):
+            raise ValueError("a target above zero needs the `type` `threshold` or `reduction`")
 
     @property
     def percent(self) -> float:
@@ -144,6 +146,7 @@ class Metadata(Struct, frozen=True, omit_defaults=True):
 
 
 class Goal(Struct, frozen=True, kw_only=True):
+    spelt_exactly: ClassVar[bool] = True
     id: str
     source: Source = Source()
     detection: Detection = Detection()

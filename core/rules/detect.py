@@ -113,6 +113,8 @@ def _compiled(key: bytes) -> Detector:
     detection = msgspec.json.decode(key, type=Detection)
     if not detection.finds_instances:
         raise Invalid(say("rules.no_pattern"))
+    if re.search(rb"(?<!\\)(?:\\\\)*\\b", key):
+        raise Invalid(say("rules.backspace"))
     if detection.engine == "regex":
         return _Regex(detection)
     narrowed = detection.rule or detection.constraints

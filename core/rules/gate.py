@@ -1,9 +1,10 @@
 """Which instances a change adds. Only the files that it touches are read."""
 
 import re
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import cache
+from itertools import accumulate, chain, islice
 
 from msgspec import Struct
 
@@ -15,6 +16,7 @@ from core.text import Text
 from core.tree import Change, Tree
 
 NEARBY_LINES = 10  # how far an edit may shift a line among its changed neighbours
+_FORMATTING = str.maketrans("", "", ",;'\"()\\")
 
 
 class Difference(Struct, frozen=True):
@@ -45,6 +47,7 @@ class _Version:
         self.source = cache(lambda path: Source(path, tree.read(path) or b""))
         self.lines = cache(lambda path: [_squeezed(line) for line in self.source(path).lines])
         self.tally = cache(lambda path: Counter(self.lines(path)))
+        self.stream = cache(lambda path: _stream(self.lines(path)))
         self.words = cache(
             lambda path, line: frozenset(re.findall(r"\w+", self.source(path).lines[line - 1]))
         )
@@ -54,6 +57,16 @@ class _Version:
         first, last = instance.line - 1, instance.end_line
         return (*lines[max(first - 1, 0) : first], "\n", *lines[last : last + 1])
 
+    def bare(self, instance: Instance) -> str:
+        text, starts = self.stream(instance.path)
+        return text[starts[instance.line - 1] : starts[instance.end_line]]
+
+    def has_at(self, instance: Instance, code: str) -> bool:
+        """Whether that bare code runs through the instance's lines, wherever they break."""
+        text, starts = self.stream(instance.path)
+        start, end = starts[instance.line - 1] - len(code), starts[instance.end_line] + len(code)
+        return text.find(code, max(start + 1, 0), end - 1) >= 0
+
 
 class _Pairing:
     def __init__(self, change: Change) -> None:
@@ -62,6 +75,7 @@ class _Pairing:
 
     def difference(self, rule: Rule, before: Measurement, after: Measurement) -> Difference:
         gone, new = self._unpaired(before.instances, after.instances)
+        gone, new = self._not_reformatted(gone, new)
         ignored = self._unpaired(before.ignored, after.ignored)[1]
         own_words = frozenset(re.findall(r"\w+", re.sub(r"\\\w", " ", rule.detection.pattern)))
         edits = self._edited_in_place(gone, new, own_words)
@@ -86,6 +100,31 @@ class _Pairing:
                 news = [(self.text(one.text), place(self.head, one)) for one in new]
                 old, new = _without(old, olds, news), _without(new, news, olds)
         return old, new
+
+    def _not_reformatted(
+        self, old: Sequence[Instance], new: Sequence[Instance]
+    ) -> tuple[Sequence[Instance], Sequence[Instance]]:
+        """A formatter keeps the order, and each side's text is still there on the other."""
+        if not (old and new):
+            return old, new
+        homes = self._same_files({one.path for one in old}, {one.path for one in new})
+        waiting: dict[str, deque[Instance]] = {}
+        for one in old:
+            waiting.setdefault(homes.get(one.path, ""), deque()).append(one)
+        gone, left = list[Instance](), list[Instance]()
+        for one in new:
+            queue = waiting.get(one.path, deque())
+            ahead = enumerate(islice(queue, NEARBY_LINES))
+            skipped = next((at for at, was in ahead if self._is_reformatted(was, one)), None)
+            if skipped is None:
+                left.append(one)
+            else:
+                gone += [queue.popleft() for _ in range(skipped + 1)][:-1]
+        return [*gone, *chain(*waiting.values())], left
+
+    def _is_reformatted(self, old: Instance, new: Instance) -> bool:
+        was, now = self.base.bare(old), self.head.bare(new)
+        return bool(was and now) and self.head.has_at(new, was) and self.base.has_at(old, now)
 
     def _edited_in_place(
         self, gone: Sequence[Instance], new: Sequence[Instance], own_words: frozenset[str]
@@ -136,18 +175,15 @@ class _Pairing:
             shifts = sorted(range(-NEARBY_LINES, NEARBY_LINES + 1), key=abs)
             near = filter(None, (numbers.get((anchor, offset + shift)) for shift in shifts))
             changed = [n for n in near if n in starts or (lines[n - 1] and lines[n - 1] not in was)]
-            whole = self.base.lines(old_path)[line - 1]
-            pieces = [n for n in changed if n in starts and _is_wrapped(whole, lines, n)] or changed
-            return max(pieces, key=lambda n: len(words & self.head.words(path, n)), default=0)
+            return max(changed, key=lambda n: len(words & self.head.words(path, n)), default=0)
 
         return successor
 
 
-def _is_wrapped(whole: str, lines: Sequence[str], number: int) -> bool:
-    """Whether `whole` is now spread over several lines, and that one is among them."""
-    around = "".join(lines[max(number - NEARBY_LINES, 0) : number + NEARBY_LINES])
-    whole, piece, around = (it.replace(",", "") for it in (whole, lines[number - 1], around))
-    return piece in whole and whole in around
+def _stream(lines: Iterable[str]) -> tuple[str, list[int]]:
+    """The lines run together without the signs that formatters change, and where each starts."""
+    bare = [line.translate(_FORMATTING) for line in lines]
+    return "".join(bare), [0, *accumulate(map(len, bare))]
 
 
 def _places(lines: Iterable[str], anchors: set[str]) -> list[tuple[str, int]]:

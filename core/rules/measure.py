@@ -1,6 +1,5 @@
 """Counting rules over a tree. A measurement that failed is an error, never zero."""
 
-import re
 from collections.abc import Collection, Iterable, Sequence
 from typing import Protocol, runtime_checkable
 
@@ -10,6 +9,7 @@ from core.config import Config
 from core.errors import Invalid
 from core.rules.detect import detector
 from core.rules.literals import rarest
+from core.rules.resolutions import names_of
 from core.rules.rule import Instance, Rule
 from core.rules.scan import UTF16_MARKS, File, Hits, Search, size_of
 from core.rules.scope import Scope, excluded, language_of
@@ -122,9 +122,7 @@ class _Tally:
         self.ignored: list[Instance] = []
         self.unscanned: list[tuple[str, Text]] = []
         self.error: Text | None = None
-        # In a comment, `PR12-G1` is enough for `PR12-G1-math-random`.
-        names = {rule.id.lower(), *re.findall(r"^pr\d+-g\d+(?=-)", rule.id.lower())}
-        self._names = names if rule.ignorable else set()
+        self._names = names_of(rule.id) if rule.ignorable else set()
         try:
             found, typed = detector(rule.detection), bool(rule.detection.file_types)
             self.search = Search(found, not rule.exceptions.in_comments, typed)

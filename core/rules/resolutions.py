@@ -1,5 +1,6 @@
 """Known resolutions: instances that a team has agreed to keep, with a reason and an expiry."""
 
+import re
 from datetime import date
 from functools import lru_cache
 from typing import Annotated, ClassVar
@@ -39,8 +40,13 @@ def resolutions_for(snapshot: Snapshot, rule: str) -> tuple[Resolution, ...]:
         known = read_resolutions(snapshot.main)
     except Invalid:
         return ()
-    today = snapshot.now.date()
-    return tuple(one for one in known if one.goal.lower() == rule.lower() and today <= one.expires)
+    today, names = snapshot.now.date(), names_of(rule)
+    return tuple(one for one in known if one.goal.lower() in names and today <= one.expires)
+
+
+def names_of(rule: str) -> set[str]:
+    """In an exemption, `pr12-g1` is enough for `PR12-G1-math-random`."""
+    return {rule.lower(), *re.findall(r"^pr\d+-g\d+(?=-)", rule.lower())}
 
 
 @lru_cache(maxsize=8)

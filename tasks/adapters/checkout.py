@@ -39,6 +39,7 @@ class Checkout:
         progress: Callable[[Text], None],
         settings: Mapping[str, Any] | None = None,
         base: str | None = None,
+        staged: bool = False,
         now: datetime | None = None,
     ) -> None:
         try:
@@ -51,7 +52,8 @@ class Checkout:
         self.jobs: deque[Job] = deque()
         self.written: list[str] = []
         self._show, self._progress = show, progress
-        self._settings, self._base, self._now = settings or {}, base, now
+        self._settings, self._now = settings or {}, now
+        self._base, self._staged = base or ("HEAD" if staged else None), staged
         self._unshared: dict[str, bytes | None] = {}
 
     @property
@@ -77,12 +79,15 @@ class Checkout:
         return next(filter(None, map(commits.get, refs)), None)
 
     def snapshot(self, thread: int | None = None) -> Snapshot:
-        files = WorkingTree(self.git)
+        on_disk = WorkingTree(self.git)
+        files: Tree = self.git.tree(self.git.run("write-tree").strip()) if self._staged else on_disk
+        if self._base and not self._staged:
+            on_disk.start_listing()
         main, change = self._compared(files, self._base) if self._base else (files, None)
         config, problem = Config(), None
         # Once tracked, the local settings are part of the change that is being judged.
         tracked = change and files.id(LOCAL_CONFIG) and self.git.run("ls-files", "--", LOCAL_CONFIG)
-        own = main if tracked else files
+        own = main if tracked else on_disk
         try:
             config = read_config(main, [read_toml(own, LOCAL_CONFIG), self._settings])
         except Refusal as refusal:
@@ -180,15 +185,22 @@ class Checkout:
         except click.Abort:
             raise Refusal(say("engine.nobody_to_ask", question=question)) from None
 
-    def _compared(self, files: WorkingTree, revision: str) -> tuple[Tree, Change]:
-        files.start_listing()
+    def _compared(self, files: Tree, revision: str) -> tuple[Tree, Change]:
         if revision == "HEAD" and not self.git.resolve("HEAD"):
-            return Overlay({}), files.change_from(Overlay({}))
+            return Overlay({}), _change(Overlay({}), files)
         if not (target := self.git.resolve(revision)):
             raise Invalid(say("engine.unknown_revision", revision=revision))
-        if not (base := self.git.merge_base(target, self.main)):
-            raise Invalid(say("engine.no_common_history", revision=revision))
-        return self.git.tree(target), files.change_from(self.git.tree(base))
+        return self.git.tree(target), _change(self.git.tree(self._start(target, revision)), files)
+
+    def _start(self, target: str, revision: str) -> str:
+        """What a merge in progress brings in is no part of the change."""
+        heads = [self.main, *["MERGE_HEAD"] * (self.git_dir / "MERGE_HEAD").exists()]
+        if heads[1:] and target == self.main:
+            merging = ("merge-tree", "--write-tree", "--allow-unrelated-histories", *heads)
+            return self.git.run(*merging, allow=(0, 1)).split()[0]
+        if base := self.git.merge_base(target, *heads):
+            return base
+        raise Invalid(say("engine.no_common_history", revision=revision))
 
     def _write(self, files: Mapping[str, bytes | None]) -> None:
         """Checks every path before it writes any, and replaces a file whole or not at all."""
@@ -210,3 +222,8 @@ class Checkout:
             if file.exists():
                 draft.chmod(file.stat().st_mode)
             draft.replace(file)
+
+
+def _change(base: Tree, head: Tree) -> Change:
+    differing = base.files().items() ^ head.files().items()
+    return Change(base, head, frozenset(path for path, _ in differing))

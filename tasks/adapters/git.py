@@ -123,8 +123,8 @@ class Repository:
     def tree(self, commit: str) -> CommitTree:
         return CommitTree(self, commit)
 
-    def merge_base(self, one: str, other: str) -> str | None:
-        return self.run("merge-base", one, other, allow=(0, 1)).strip() or None
+    def merge_base(self, one: str, *others: str) -> str | None:
+        return self.run("merge-base", one, *others, allow=(0, 1)).strip() or None
 
     def change(self, target: str, head: str) -> Change:
         """What `head` adds since it left `target`. With no common history, that is all of it."""

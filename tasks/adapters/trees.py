@@ -12,7 +12,7 @@ from core.config import Config
 from core.memory import Memory
 from core.rules.measure import Measurement
 from core.rules.rule import Rule
-from core.tree import MAX_FILE_BYTES, Change, TooLarge, Tree, content_id, inside
+from core.tree import MAX_FILE_BYTES, TooLarge, content_id, inside
 from tasks.adapters.counting import count
 
 if TYPE_CHECKING:
@@ -145,10 +145,6 @@ class WorkingTree:
         # A file that is outside a sparse checkout is listed, but nothing in it can be counted.
         present = {path: id for path, id in self.files().items() if path not in self._absent}
         return count(rules, self, config, present, "checkout")
-
-    def change_from(self, base: Tree) -> Change:
-        differing = base.files().items() ^ self.files().items()
-        return Change(base, self, frozenset(path for path, _ in differing))
 
     def _list(self, folder: str) -> dict[str, str]:
         if folder and not inside(folder.rstrip("/")):

@@ -9,6 +9,7 @@ from tests.harness.people import ci_reports
 CHECK = "acis/goals"
 GOAL = f"{GOALS}/no-eval.json"
 NEW = {"new.py": "x = eval(y)\n"}
+MAKE, MADE = "/goal --pattern 'eval($A)' --language py", f"{GOALS}/PR1-G1-eval.json"
 needs_sandbox = pytest.mark.skipif(bool(sandbox.unavailable()), reason="needs bubblewrap")
 
 
@@ -97,11 +98,92 @@ def test_a_goal_shows_then_advises_then_blocks(raised, alice, bob, owner):
 def test_deferring_and_dismissing(raised, alice):
     alice.comments(raised, "/acis defer no-eval --to WO-9\n/acis status --status deferred")
     deferred, listed = raised.replies()
-    assert deferred == "`no-eval` is deferred to WO-9."
+    assert deferred == "`no-eval` is deferred to WO-9, with no end date."
     assert "| `no-eval` | 2 | 2 | 0 | deferred | none |" in listed
     alice.comments(raised, "/acis dismiss no-eval")
     assert "will not be raised again" in raised.next_reply()
     assert (levels(raised), raised.summary) == ([], None)
+
+
+def test_a_deferral_needs_a_date_that_will_come(raised, alice):
+    for written in ("2030-02-31", "31/01/2030"):
+        alice.comments(raised, f"/acis defer no-eval --to {written}")
+        assert "is not a date" in raised.next_reply()
+    alice.comments(raised, "/acis defer no-eval --to 2999/1/31")
+    assert raised.next_reply() == "`no-eval` is deferred to 2999-01-31."
+    alice.comments(raised, "/acis enforce no-eval")
+    assert "advises" not in raised.next_reply()
+
+
+def test_an_old_branch_is_judged_where_its_files_have_moved(new_repo, alice, bob):
+    code = "".join(f"v{n} = {n}\n" for n in range(9))
+    repo = new_repo(goal(detection={"search_paths": ["src"]}) | {"src/a.py": code})
+    old = bob.opens_pull(repo, {"src/a.py": f"{code}eval(a)\n"})
+    moved = {"src/a.py": None, "lib/a.py": f"# moved\n{code}"}
+    alice.merges(alice.opens_pull(repo, moved | goal(detection={"search_paths": ["lib"]})))
+    [note] = old.check(CHECK).annotations
+    assert (old.check(CHECK).conclusion, note["path"]) == ("failure", "src/a.py")
+
+
+def test_an_old_branch_does_not_empty_a_scope_that_has_grown(new_repo, bob, owner):
+    repo = new_repo(evals(0))
+    old = bob.opens_pull(repo, {"app.py": None, "notes": "none\n"})
+    owner.pushes(repo, goal() | NEW)
+    assert old.check(CHECK).conclusion == "success"
+
+
+def test_counting_something_else_is_no_progress(new_repo, owner):
+    half = {"type": "reduction", "reduction_percent": 50}
+    repo = new_repo(goal(detection={"pattern": "evil"}, target=half) | evals(10) | NEW)
+    assert repo.ledger(GOAL)["baseline"]["count"] == 0
+    owner.pushes(repo, goal(target=half))
+    assert repo.ledger(GOAL)["baseline"]["count"] == 11
+    owner.pushes(repo, goal(detection={"search_paths": ["new.py"]}, target=half))
+    assert (repo.ledger(GOAL)["baseline"]["count"], status(repo)) == (1, "pending")
+
+
+@pytest.fixture
+def made(new_repo, alice, bob):
+    """A pull request on which a goal with a rewrite was made."""
+    pull = bob.opens_pull(new_repo(evals(2) | {"auth/a.py": "eval(a)\n"}), NEW)
+    alice.comments(pull, f"{MAKE} --rewrite 'parse($A)'")
+    assert "3 instances" in pull.next_reply()
+    return pull
+
+
+def test_dismissing_a_goal_withdraws_its_fix(made, alice):
+    alice.comments(made, "/acis remediate")
+    made.replies()
+    [fix] = made.repo.pulls("acis/PR1-G1-eval")
+    alice.comments(made, "/acis dismiss PR1-G1")
+    assert "is dismissed" in made.next_reply()
+    assert fix.state == "closed"
+
+
+def test_a_fix_that_merges_and_leaves_instances_is_no_longer_in_progress(made, alice):
+    alice.comments(made, "/acis remediate")
+    made.replies()
+    alice.merges(made)
+    alice.merges(*made.repo.pulls("acis/PR1-G1-eval"))
+    assert status(made.repo, MADE) == "pending"
+
+
+def test_a_correction_narrows_a_goal_and_reaches_its_proposal(made, alice):
+    alice.comments(made, "/acis enforce PR1-G1")
+    made.next_reply()
+    alice.comments(made, f"{MAKE} --in auth --rewrite 'load($A)'")
+    assert "1 instance in `auth`" in made.next_reply()
+    [proposal] = made.repo.pulls("acis/enforce-PR1-G1-eval")
+    proposed = json.loads(proposal.file(MADE))
+    assert proposed["detection"]["search_paths"] == ["auth"]
+    assert (proposed["remediation"]["rewrite"], proposed["baseline"]["count"]) == ("load($A)", 1)
+
+
+def test_a_dismissed_rule_can_be_made_for_one_folder(made, alice):
+    alice.comments(made, f"/acis dismiss PR1-G1\n{MAKE}\n{MAKE} --in auth")
+    _, refused, narrower = made.replies()
+    assert "dismissed and stays so" in refused
+    assert "PR1-G2-eval" in narrower
 
 
 def test_a_waiver_passes_one_pull_request(enforced, alice, bob, owner):

@@ -137,12 +137,83 @@ def test_a_resolution_needs_its_reason(checkout):
 
 def test_as_a_pre_commit_hook(checkout):
     checkout.commit(goal() | evals(1))
-    hook = f"#!/bin/sh\nexec '{sys.executable}' -P -m bot check --base HEAD\n"
+    hook = f"#!/bin/sh\nexec '{sys.executable}' -P -m bot check --staged\n"
     checkout.write({".git/hooks/pre-commit": hook} | evals(2))
     (checkout.path / ".git/hooks/pre-commit").chmod(0o755)
     assert "app.py:2" in checkout.run("git", "commit", "-am", "More").stderr
     checkout.commit(evals(0))
     assert checkout.git("rev-list", "--count", "HEAD") == "2"
+
+
+def test_only_what_is_staged_is_about_to_be_committed(checkout):
+    checkout.commit(goal() | evals(1))
+    checkout.write({"scratch.py": "eval(a)\n", "b.py": "b = 1\n"})
+    checkout.git("add", "b.py")
+    assert checkout.acis("check", "--staged").returncode == 0
+    checkout.git("add", "scratch.py")
+    checkout.write({"scratch.py": "a = 1\n"})
+    assert "scratch.py:1" in checkout.acis("check", "--staged").stdout
+
+
+@pytest.mark.parametrize("what", ["--staged", "--base=HEAD", "--base=trunk"])
+def test_a_merge_in_progress_answers_only_for_what_is_added_to_it(checkout, what):
+    start = checkout.commit(goal() | evals(1))
+    checkout.git("branch", "trunk", checkout.commit({"b.py": "eval(b)\n", "notes": "theirs\n"}))
+    checkout.git("reset", "--hard", start)
+    checkout.commit({"notes": "ours\n"})
+    assert "CONFLICT" in checkout.run("git", "merge", "trunk").stdout
+    checkout.write({"notes": "both\n", "c.py": "eval(c)\n"})
+    checkout.git("add", ".")
+    assert [one["path"] for one in checkout.json("check", what)["findings"]] == ["c.py"]
+
+
+EXEMPTIONS = {
+    "exclusion": lambda folder: goal(detection={"exclusions": [folder]}),
+    "resolution": lambda folder: goal() | resolution(path=folder),
+    "exclude": lambda folder: goal() | {".github/acis.toml": f'exclude = ["{folder}"]\n'},
+}
+
+
+@pytest.mark.parametrize("way", EXEMPTIONS)
+@pytest.mark.parametrize(
+    ("folder", "code", "failures"),
+    [
+        ("new/", "eval(a)\n", []),
+        ("new/", "eval(a)\neval(b)\n", ["new/a.py:2"]),
+        ("other/", "eval(a)\n", ["new/a.py:1"]),
+    ],
+)
+def test_exempt_code_moves_with_its_exemption(checkout, way, folder, code, failures):
+    before = EXEMPTIONS[way]("old/") | evals(1) | {"old/a.py": "eval(a)\n"}
+    moved = EXEMPTIONS[way](folder) | {"old/a.py": None, "new/a.py": code}
+    assert judged(checkout, before, moved) == failures
+
+
+def test_a_resolution_may_give_the_start_of_an_id_and_a_wrong_one_is_named(checkout):
+    checkout.commit(goal("PR1-G2-eval") | evals(1) | resolution(goal="pr1-g2"))
+    assert checkout.json("measure")[0]["count"] == 0
+    assert checkout.json("check")["findings"] == []
+    assert judged(checkout, {}, resolution(goal="PR1-G2-evil"), "warning") == [f"{RESOLUTIONS}:1"]
+    assert "Did you mean PR1-G2-eval?" in checkout.acis("check").stdout.replace("`", "")
+
+
+def test_one_misspelt_path_among_several_is_a_warning(checkout):
+    slip = goal(detection={"search_paths": ["app.py", "scr"]})
+    assert judged(checkout, evals(0), slip, "warning") == [f"{GOAL}:1"]
+    assert "holds no file" in checkout.acis("check").stdout
+
+
+@pytest.mark.parametrize(
+    ("slip", "cause"),
+    [
+        (goal(detection={"pattern": "\beval\b"}), "backspace"),
+        (goal(target={"count": 5}), "threshold"),
+        (goal(targets={"type": "threshold", "count": 5}), "did you mean"),
+    ],
+)
+def test_a_slip_that_would_change_the_count_or_the_target_is_named(checkout, slip, cause):
+    assert judged(checkout, evals(1), slip) == [f"{GOAL}:1"]
+    assert cause in checkout.acis("check").stdout
 
 
 def test_a_goal_can_refer_to_a_rule_from_elsewhere(checkout, monkeypatch):

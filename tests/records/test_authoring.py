@@ -111,4 +111,6 @@ def test_the_hooks(checkout):
         done = run("acis-context")
         assert (done.returncode, bool(done.stdout), "Queue" in done.stdout) == (0, shown, shown)
     checkout.write({"adr/0001-b.md": section("Proposed")})
+    assert run("acis-check").returncode == 0
+    checkout.git("add", "adr")
     assert run("acis-check").returncode == 1

@@ -1,3 +1,5 @@
+from itertools import permutations
+
 import msgspec
 import pytest
 
@@ -45,7 +47,8 @@ CASES = {
     "a file deleted, one added": ({"a.py": None, "c.py": "eval(y)\n"}, ["c.py:1"], []),
     "edited in place": ({"a.py": F.replace("eval(text)", "eval(text, {})") + G}, [], ["a.py:2"]),
     "a variable renamed": ({"a.py": F.replace("text", "source") + G}, [], ["a.py:2"]),
-    "re-wrapped": ({"a.py": F.replace("l(text)", "l(\n        text,\n    )") + G}, [], ["a.py:2"]),
+    "re-wrapped": ({"a.py": F.replace("l(text)", "l(\n        text,\n    )") + G}, [], []),
+    "wrapped and edited": ({"a.py": F.replace("l(text)", "l(\n  t,\n)") + G}, [], ["a.py:2"]),
     "renamed and edited": ({"a.py": None, "c.py": F.replace("l(text", "l(t") + G}, [], ["c.py:2"]),
     "a second on the line": (
         {"a.py": F.replace("eval(text)", "eval(text) + eval(y)") + G},
@@ -62,11 +65,21 @@ def test_what_a_change_adds(engine, case):
     assert judged(engine, BEFORE, edits) == (added, edited)
 
 
+LAYOUTS = [
+    "ok = all_pass('a', eval(a), eval(b))\n",
+    'ok = all_pass(\n    "a", eval(a), eval(b)\n)\n',
+    'ok = all_pass(\n    "a",\n' + "\n" * 12 + "    eval(a),\n    eval(\n        b,\n    ),\n)\n",
+    'ok = (all_pass("a", eval(a),\n               eval(b)));\n',
+]
+
+
 @pytest.mark.parametrize("engine", ENGINES)
-def test_a_line_that_is_wrapped_around_its_instance_adds_none(engine):
-    before = {"a.py": "is_ok = all_pass(eval(a), expected)\n"}
-    after = {"a.py": "is_ok = all_pass(\n    eval(a),\n    expected,\n)\n"}
-    assert judged(engine, before, after) == ([], ["a.py:2"])
+@pytest.mark.parametrize(("one", "other"), list(permutations(LAYOUTS, 2)))
+def test_a_formatter_adds_nothing_and_hides_nothing(engine, one, other):
+    before, after = ("".join(it.replace("ok", f"v{n}") for n in range(30)) for it in (one, other))
+    assert judged(engine, {"a.py": before}, {"a.py": after}) == ([], [])
+    assert judged(engine, {"a.py": before}, {"a.py": f"x = eval(c)\n{after}"}) == (["a.py:1"], [])
+    assert len(judged(engine, {"a.py": before}, {"a.py": after + other})[0]) == 2
 
 
 def judged(engine, before, edits):

@@ -1,0 +1,169 @@
+"""What is wrong with the files that define rules, and what a change does to them."""
+
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
+
+from msgspec.structs import replace
+
+from core.config import CONFIG_PATH, Config, read_config
+from core.errors import Invalid, Refusal, nearest
+from core.goals.manifest import MANIFESTS, read_shelf
+from core.goals.store import GOALS, read_folder, read_goals
+from core.panel import PANEL_PATH, read_panel
+from core.plan import Finding, Level
+from core.rules.gate import Difference, differences
+from core.rules.measure import measure, rule_problem
+from core.rules.resolutions import RESOLUTIONS, names_of, read_resolutions
+from core.rules.rule import Detection, Rule, known_rules, resolved, rules_in_force
+from core.rules.scope import Scope
+from core.snapshot import Snapshot
+from core.text import Text, say
+from core.tree import Change, Overlay, Tree
+
+FILE_RULE = "goal-file"
+
+
+def as_proposed(snapshot: Snapshot, change: Change, rules: list[Rule]) -> dict[str, Rule]:
+    """The blocking rules as they would be once the change has merged."""
+    kept = {r.id: r for r in rules if r.blocks and r.origin.path not in change.paths}
+    touched = any(rule.blocks and rule.id not in kept for rule in rules)
+    if not touched and not _touches(change, GOALS):
+        return kept
+    in_head = rules_in_force(replace(snapshot, main=change.head))
+    return kept | {r.id: r for r in in_head if r.blocks and r.origin.path in change.paths}
+
+
+def rule_problems(
+    snapshot: Snapshot, change: Change, rules: list[Rule], proposed: dict[str, Rule]
+) -> Iterator[Finding]:
+    """What the change itself does to the rules. It is judged by the old ones regardless."""
+    edited = _touches(change, GOALS, RESOLUTIONS, MANIFESTS, PANEL_PATH)
+    unreadable = unreadable_files(change.head) if edited else {}
+    before = unreadable_files(change.base) if unreadable else {}
+    for path, problem in unreadable.items():
+        if path in change.paths or path not in before:
+            yield on_file(FILE_RULE, "failure", path, problem)
+    deleted = _deleted(change) if proposed else []
+    config = _config_after(snapshot, change)
+    names = Overlay(dict.fromkeys(change.paths, b"") | dict.fromkeys(deleted), snapshot.main)
+    for rule in proposed.values():
+        changed = rule.origin.path in change.paths
+        thinned = config.exclude != snapshot.config.exclude or _covers(rule, deleted)
+        at_risk = changed or (thinned and not rule_problem(rule, snapshot.main, snapshot.config))
+        if at_risk and (error := rule_problem(rule, names, config)):
+            yield on_file(rule.id, "failure", rule.origin.path, error)
+        elif changed:
+            yield from idle_paths(rule, names)
+    if RESOLUTIONS in change.paths and RESOLUTIONS not in unreadable:
+        yield from idle_resolutions(replace(snapshot, main=change.head), [r.id for r in rules])
+    for rule in rules:
+        if rule.blocks and rule.origin.path not in unreadable:
+            new = proposed.get(rule.id)
+            if new is None or _terms(new) != _terms(rule):
+                notice = say("goals.rule_changed", id=rule.id, lifted=new is None)
+                yield on_file(rule.id, "warning", rule.origin.path, notice)
+
+
+def idle_paths(rule: Rule, tree: Tree) -> Iterator[Finding]:
+    """One misspelt path among several leaves the scope with files, and its own unguarded."""
+    paths = rule.detection.search_paths
+    for path in paths if paths[1:] else ():
+        if not _covers(Rule("", Detection(search_paths=(path,)), rule.origin), tree.files()):
+            idle = say("goals.idle_path", id=rule.id, path=path)
+            yield on_file(rule.id, "warning", rule.origin.path, idle)
+
+
+def idle_resolutions(snapshot: Snapshot, also: Sequence[str] = ()) -> Iterator[Finding]:
+    if names := dict.fromkeys(one.goal for one in read_resolutions(snapshot.main)):
+        ids = [*also, *read_goals(snapshot).by_id, *(rule.id for rule in known_rules(snapshot))]
+        for name in (name for name in names if not any(name.lower() in names_of(id) for id in ids)):
+            idle = say("goals.idle_resolution", name=name, meant=nearest(name, ids))
+            yield on_file(FILE_RULE, "warning", RESOLUTIONS, idle)
+
+
+def _config_after(snapshot: Snapshot, change: Change) -> Config:
+    """One that cannot be read fails the check elsewhere."""
+    if CONFIG_PATH in change.paths:
+        with suppress(Refusal):
+            return read_config(change.head)
+    return snapshot.config
+
+
+def broken_already(snapshot: Snapshot, change: Change, rules: list[Rule]) -> Iterator[Finding]:
+    """A warning only, so that its repair can merge."""
+    problems = [(FILE_RULE, *broken) for broken in unreadable_files(snapshot.main).items()]
+    for rule in rules:
+        if rule.blocks and (
+            error := rule_problem(rule, snapshot.main, snapshot.config, change.paths)
+        ):
+            problems.append((rule.id, rule.origin.path, error))
+    for id, path, problem in problems:
+        if path not in change.paths:
+            yield on_file(id, "warning", path, say("goals.broken_already", problem=problem))
+
+
+def following_rename(rule: Rule, proposed: Rule | None, change: Change) -> Rule:
+    """Code that moves with the rule's `search_paths` stays under the rule."""
+    old, new = rule.detection.search_paths, proposed and proposed.detection.search_paths
+    if new is None or new == old:
+        return rule
+    followed = replace(rule, detection=replace(rule.detection, search_paths=new and old + new))
+    deleted = _deleted(change)
+    return followed if old and _covers(rule, deleted) and _covers(followed, deleted) else rule
+
+
+def sparing_moved_exemptions(
+    snapshot: Snapshot, change: Change, found: Difference, proposed: dict[str, Rule]
+) -> Difference:
+    """Exempt code that moves along with its exclusion or resolution is not new."""
+    rule, new = found.rule, proposed.get(found.rule.id)
+    if not (found.added and new and _touches(change, rule.origin.path, RESOLUTIONS, CONFIG_PATH)):
+        return found
+    everywhere = replace(rule.detection, search_paths=(), exclusions=())
+    [written] = differences([replace(rule, detection=everywhere, resolutions=())], change, Config())
+    new = resolved(replace(snapshot, main=change.head), replace(new, detection=_placed(rule, new)))
+    [counted] = measure([new], change.head, _config_after(snapshot, change), change.paths)
+    kept = {*written.added, *counted.instances}
+    return (
+        found if counted.error else replace(found, added=[*filter(kept.__contains__, found.added)])
+    )
+
+
+def _placed(rule: Rule, new: Rule) -> Detection:
+    """The old detector in the new places."""
+    where = new.detection
+    return replace(rule.detection, search_paths=where.search_paths, exclusions=where.exclusions)
+
+
+def _covers(rule: Rule, paths: Collection[str]) -> bool:
+    with suppress(Invalid):
+        return bool(paths) and Scope(rule).has_any(paths)
+    return False
+
+
+def _deleted(change: Change) -> list[str]:
+    return [path for path in change.paths if change.head.id(path) is None]
+
+
+def _terms(rule: Rule) -> object:
+    detection = replace(rule.detection, example=None, pattern_description="")
+    return detection, rule.exceptions, rule.ignorable
+
+
+def _touches(change: Change, *starts: str) -> bool:
+    return any(path.startswith(starts) for path in change.paths)
+
+
+def unreadable_files(tree: Tree) -> dict[str, Text]:
+    """What is wrong with each of the files that people write for this half."""
+    broken = read_folder(tree).broken | read_shelf(tree).broken
+    for path, read in ((RESOLUTIONS, read_resolutions), (PANEL_PATH, read_panel)):
+        try:
+            read(tree)
+        except Invalid as problem:
+            broken[path] = problem.text
+    return broken
+
+
+def on_file(rule: str, level: Level, path: str, message: Text) -> Finding:
+    return Finding(rule, level, path, 1, message.plain)
