@@ -18,6 +18,7 @@ from core.goals.store import (
     save_goal,
     withdrawal,
 )
+from core.goals.work import open_fixes
 from core.plan import Plan, Propose, Say
 from core.rules.files import moment
 from core.rules.rule import named, rules_for_change
@@ -85,10 +86,11 @@ def dismiss(snapshot: Snapshot, request: Request, name: str, reason: Sequence[st
         return Plan(proposal, Say(say("goals.dismissing", goal=goal)))
     # Either would bring in the goal's file.
     branches = [enforcing_branch(goal), f"acis/{goal.id}"] if goal.metadata.taken_up_by else []
+    carrying = open_fixes(snapshot, goal.id) | {it: snapshot.facts.proposal(it) for it in branches}
     left = [
         it.number
-        for it in map(snapshot.facts.proposal, branches)
-        if it.state == "open" and it.hands_off
+        for branch, it in carrying.items()
+        if it.state == "open" and (it.hands_off or branch not in branches)
     ]
     return Plan(
         save_goal(snapshot, _noted(goal, request, "dismiss", "dismissed", why)),

@@ -1,20 +1,19 @@
 """Runs and batches once they have begun: cancelled, lost by the queue, closed or in conflict."""
 
 import posixpath
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
 
 import click
 from msgspec.structs import replace
 
 from core.commands import Request, command
-from core.errors import Invalid, Refusal
+from core.errors import Refusal
 from core.goals.asker import Asker
-from core.goals.batches.batch import Batch, batch_ids, load_batch
+from core.goals.batches.batch import Batch, batch_ids
 from core.goals.goal import Status
 from core.goals.remediation.commands import meant_goal
-from core.goals.remediation.run import RUNS, Run, load_run, run_name
+from core.goals.remediation.run import RUNS, Run, run_name
 from core.goals.store import read_goals, save_goals
+from core.goals.work import load_work, readable_work
 from core.plan import Job, Plan, Say
 from core.snapshot import Part, Snapshot
 from core.text import Text, say
@@ -36,7 +35,7 @@ def cancel(snapshot: Snapshot, request: Request, name: str | None) -> Plan:
 def stopped(snapshot: Snapshot, work: Run | Batch, cause: str, why: Text) -> Plan:
     """A batch takes its runs with it. Their goals are no longer in progress."""
     if isinstance(work, Batch):
-        members = _readable(snapshot, (member.goal for member in work.members))
+        members = readable_work(snapshot, (member.goal for member in work.members))
         runs = [run for run in members if isinstance(run, Run) and run.options.batch == work.id]
         ended = [replace(work, phase="done", problem=str(why)).saved(snapshot)]
     else:
@@ -48,11 +47,6 @@ def stopped(snapshot: Snapshot, work: Run | Batch, cause: str, why: Text) -> Pla
         if (goal := goals.get(run.goal)) and goal.status == "in_progress":
             noted.append(goal.noted(snapshot.now, cause, "VERIFY", why.plain, status="pending"))
     return Plan(*ended, *save_goals(snapshot, noted))
-
-
-def load_work(snapshot: Snapshot, name: str) -> Run | Batch | None:
-    """By its own name, or by its branch without `acis/`."""
-    return load_run(snapshot, name) or load_batch(snapshot, name)
 
 
 def refreshed(old: Run | Batch, in_conflict: int | None, tried: Tree, snapshot: Snapshot) -> Plan:
@@ -78,7 +72,7 @@ def _observe(snapshot: Snapshot) -> Plan:
         say("remediation.h_pull", number=thread.number, open=open, merged=pull.merged_at).plain
         for open in (False, True)
     )
-    works = list(_readable(snapshot, [pull.branch[len("acis/") :]]))
+    works = list(readable_work(snapshot, [pull.branch[len("acis/") :]]))
     if works and pull.merged_at:  # later work has the same branch
         latest = snapshot.facts.proposal(pull.branch).number == thread.number
         works = [work for work in works if latest and work.awaits_merge]
@@ -99,8 +93,8 @@ def _index(snapshot: Snapshot) -> Plan:
     if snapshot.facts.local:
         return Plan()
     ids = (goal.id for goal in read_goals(snapshot) if goal.status == "in_progress")
-    names = sorted({run.options.batch or run.name for run in _readable(snapshot, ids)})
-    proposed = (work for work in _readable(snapshot, names) if work.awaits_merge)
+    names = sorted({run.options.batch or run.name for run in readable_work(snapshot, ids)})
+    proposed = (work for work in readable_work(snapshot, names) if work.awaits_merge)
     at_risk = (one for one in proposed if one.replaces != _contents(snapshot.main, one))
     return Plan(*(Job("refresh", work.name) for work in at_risk))
 
@@ -110,18 +104,11 @@ def _due(snapshot: Snapshot) -> Plan:
     if snapshot.facts.local:
         return Plan()
     runs = (posixpath.dirname(path)[len(RUNS) + 1 :] for path in snapshot.ledger.tree.files(RUNS))
-    return Plan(*(work.next_job for work in _readable(snapshot, [*runs, *batch_ids(snapshot)])))
+    return Plan(*(work.next_job for work in readable_work(snapshot, [*runs, *batch_ids(snapshot)])))
 
 
 def _contents(tree: Tree, work: Run | Batch) -> dict[str, str]:
     return {path: tree.id(path) or "" for path in work.replaces}
-
-
-def _readable(snapshot: Snapshot, names: Iterable[str]) -> Iterator[Run | Batch]:
-    for name in names:
-        with suppress(Invalid):  # whoever next asks for that work is told
-            if work := load_work(snapshot, name):
-                yield work
 
 
 PART = Part(half="goals", observe=_observe, index=_index, due=_due)

@@ -9,7 +9,8 @@ from core.goals.remediation.loop import recorded, take
 from core.goals.remediation.run import load_run
 from core.goals.remediation.turn import Turn
 from core.goals.store import read_goals
-from core.goals.upkeep import load_work, refreshed
+from core.goals.upkeep import refreshed
+from core.goals.work import load_work
 from core.plan import Job
 from core.text import say
 from tasks.goals.crashes import crash_as_refusal

@@ -159,6 +159,32 @@ def test_dismissing_a_goal_withdraws_its_fix(made, alice):
     assert "is dismissed" in made.next_reply()
     assert fix.state == "closed"
 
+    alice.comments(made, "/acis enforce PR1-G1\n/acis remediate PR1-G1")
+    made.replies()
+    assert [pull.state for pull in made.repo.pulls("acis/PR1-G1-eval")].count("open") == 1
+
+
+def test_a_correction_names_the_fix_that_it_outdates(made, alice):
+    alice.comments(made, "/acis remediate")
+    made.replies()
+    [fix] = made.repo.pulls("acis/PR1-G1-eval")
+    alice.comments(made, f"{MAKE} --rewrite 'load($A)'")
+    assert f"Pull request {fix.number} has the earlier version" in made.next_reply()
+    alice.comments(made, "/acis remediate")
+    made.replies()
+    assert fix.file("auth/a.py") == "load(a)\n"
+    assert json.loads(fix.file(MADE))["remediation"]["rewrite"] == "load($A)"
+
+
+def test_dismissing_a_goal_names_the_batch_that_would_enforce_it(made, alice):
+    alice.comments(made, "/goal --pattern 'parse($A)' --rewrite 'load($A)' --language py")
+    alice.comments(made, "/acis remediate-parallel PR1-G1 PR1-G2")
+    made.replies()
+    [batch] = [pull for pull in made.repo.pulls() if "integrate" in pull.branch]
+    alice.comments(made, "/acis dismiss PR1-G1")
+    assert f"Pull request {batch.number} holds other work too" in made.next_reply()
+    assert batch.state == "open"
+
 
 def test_a_fix_that_merges_and_leaves_instances_is_no_longer_in_progress(made, alice):
     alice.comments(made, "/acis remediate")

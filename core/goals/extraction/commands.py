@@ -20,6 +20,7 @@ from core.goals.extraction.recording import Stated, comment_ids, read_thread, re
 from core.goals.extraction.remark import Remark
 from core.goals.goal import Baseline, Goal, Lens, Severity
 from core.goals.store import enforcing, enforcing_branch, measure_goals, read_goals, save_goal
+from core.goals.work import open_fixes
 from core.ledger import HEADER
 from core.plan import Job, Plan, Say
 from core.rules.detect import detector
@@ -97,10 +98,11 @@ def goal(snapshot: Snapshot, request: Request, words: Sequence[str], **given: An
             corrected, baseline=Baseline(found.count, request.at), progress=progress
         )
     stale = corrected != made and snapshot.facts.proposal(enforcing_branch(made)).state == "open"
+    behind = [it.number for it in open_fixes(snapshot, made.id).values() if corrected != made]
     made = corrected.taken_up(request.actor)
     refreshed = enforcing(snapshot, made, found.count, request.actor) if stale else None
     where = {"local": local, "merged": merged, "path": path, "paths": given["paths"]}
-    text = say("extraction.made", goal=made, count=found.count, **where)
+    text = say("extraction.made", goal=made, count=found.count, behind=behind, **where)
     return Plan(plan, save_goal(snapshot.after(plan), made), refreshed, Say(text, made))
 
 
