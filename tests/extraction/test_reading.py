@@ -262,6 +262,10 @@ RULES = [
 ]  # fmt: skip
 
 LOOK_ALIKES = [
+    ("a.ts", "reply.status(400);", "Use `HttpStatus.NOT_FOUND`, the order is missing."),
+    ("a.ts", "reply.status(302);", "`HttpStatus.NOT_FOUND`?"),
+    ("a.py", "return Response(status=200)", "Use `status.HTTP_201_CREATED`."),
+    ("a.go", "w.WriteHeader(500)", "Use `http.StatusBadRequest`."),
     ("a.js", "rows.map(function (row) {", "Why are we not using arrow functions in this case?"),
     ("a.py", "time.sleep(1)", "Why use a sleep here?"),
     ("a.py", 'name = "bob"', suggest("name = DEFAULT_NAME", "Use `DEFAULT_NAME` here")),

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from http import HTTPStatus
 
 import msgspec
 from msgspec.structs import replace
@@ -33,7 +34,8 @@ def by_their_fix(remark: Remark, asks: list[Ask]) -> Iterator[Draft]:
             )
             if hunk.opens_a_block and fires(draft, hunk.path, ask.old):
                 found = found or ask.old
-            if _another_name(ask.new, found) or (found and found in ask.new):
+            corrects = _another_name(ask.new, found) or _another_status(ask.new, found)
+            if corrects or (found and found in ask.new):
                 continue
             # "`a` instead of `b`" is about `b`, whatever else is on the line.
             if found and (ask.old not in remark.spans or _about(ask.old, found)):
@@ -210,6 +212,14 @@ def _another_name(offered: str, found: str) -> bool:
     """`orderID` says how to spell `orderId`, and nothing about `userId`."""
     new, old = (words_in(it) if it.isidentifier() else [] for it in (offered, found))
     return bool(new[1:] and old[1:]) and new[-1] == old[-1] and new != old
+
+
+def _another_status(offered: str, found: str) -> bool:
+    """`NOT_FOUND` for 400 corrects the status, and not how it is written."""
+    said = "".join(words_in(offered)).upper()
+    meant = [it for it in HTTPStatus if said.endswith(it.name.replace("_", ""))]
+    written = re.findall(r"\b[1-5]\d\d\b", found)
+    return bool(meant and written) and str(max(meant, key=lambda it: len(it.name))) not in written
 
 
 def _about(old: str, found: str) -> bool:
