@@ -10,7 +10,7 @@ from core.decisions.record import State
 from core.decisions.standing import standing_for
 from core.decisions.states import By, move, next_states
 from core.goals.goal import Goal
-from core.goals.store import read_goals
+from core.goals.store import fix_branch, read_goals
 from core.plan import Notify, Plan
 from core.snapshot import Snapshot
 from core.text import say
@@ -70,7 +70,7 @@ def _ask_to_complete(
     snapshot: Snapshot, standing: Standing, goals: Sequence[Goal]
 ) -> Notify | None:
     """Where it was decided, or else where it was fixed. `status` says so in any case."""
-    fixes = (snapshot.facts.proposal(f"acis/{goal.id}").number for goal in goals)
+    fixes = (snapshot.facts.proposal(fix_branch(goal.id)).number for goal in goals)
     thread = standing.entry.thread or next(filter(None, fixes), None)
     record = standing.record
     text = say("binding.complete", record=record, ids=[goal.id for goal in goals])

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from datetime import date
 
 import click
 from msgspec.structs import replace
@@ -14,6 +15,7 @@ from core.goals.store import (
     enforcing,
     enforcing_branch,
     find_goal,
+    fix_branch,
     read_goals,
     save_goal,
     withdrawal,
@@ -85,7 +87,7 @@ def dismiss(snapshot: Snapshot, request: Request, name: str, reason: Sequence[st
         proposal = Propose(branch, f"Stop enforcing {goal.id}", body, files, asked_by=request.actor)
         return Plan(proposal, Say(say("goals.dismissing", goal=goal)))
     # Either would bring in the goal's file.
-    branches = [enforcing_branch(goal), f"acis/{goal.id}"] if goal.metadata.taken_up_by else []
+    branches = [enforcing_branch(goal), fix_branch(goal.id)] if goal.metadata.taken_up_by else []
     carrying = open_fixes(snapshot, goal.id) | {it: snapshot.facts.proposal(it) for it in branches}
     left = [
         it.number
@@ -112,21 +114,24 @@ def defer(snapshot: Snapshot, request: Request, name: str, to: str, reason: Sequ
     goal = find_goal(snapshot, name)
     if goal.status in ("achieved", "dismissed"):
         raise Refusal(say("goals.cannot_defer", goal=goal))
-    day = _day(to)
+    day = _day(to, request.at.date())
     goal = replace(goal, metadata=replace(goal.metadata, deferred_to=day or to))
     goal = _noted(goal, request, "defer", "deferred", " ".join(reason) or request.text)
     said = say("goals.deferred", goal=goal, day=day, merged=read_goals(snapshot).merged(goal))
     return Plan(save_goal(snapshot, goal), Say(said))
 
 
-def _day(written: str) -> str | None:
-    """None for a work order."""
-    if not re.match(r"\d+[-/.]\d+[-/.]\d+", written):
-        return None
+def _day(written: str, today: date) -> str | None:
+    """None for a work order or a release."""
     try:
-        return moment(written).date().isoformat()
+        day = moment(written.rstrip(".")).date()
     except ValueError:
-        raise Invalid(say("goals.not_a_day", written=written)) from None
+        if re.fullmatch(r"\d{4}([-/.]\d\d?){2}|(\d\d?[-/.]){2}\d{4}|(\d\d?/){2}\d\d", written):
+            raise Invalid(say("goals.not_a_day", written=written)) from None
+        return None
+    if day <= today:
+        raise Invalid(say("goals.day_has_come", written=written))
+    return day.isoformat()
 
 
 def _noted(goal: Goal, request: Request, event: str, status: Status, reason: str = "") -> Goal:

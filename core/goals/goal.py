@@ -53,6 +53,7 @@ class Baseline(Struct, frozen=True, omit_defaults=True):
     count: Count | None = None
     measured_at: datetime | None = None
     command_output: str = ""
+    rescaled_from: Count | None = None  # the count in the goal's file, which this one replaces
 
 
 class Target(Struct, frozen=True):
@@ -66,7 +67,7 @@ class Target(Struct, frozen=True):
     def __post_init__(self) -> None:
         if self.type == "reduction" and not 0 < self.percent <= 100:
             raise ValueError("a reduction needs `reduction_percent`, above 0 and at most 100")
-        if self.type == "zero" and (self.count or self.reduction_percent):
+        if self.type == "zero" and (self.count or self.reduction_percent not in (None, 0, 100)):
             raise ValueError("a target above zero needs the `type` `threshold` or `reduction`")
 
     @property

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import date, datetime, timedelta
+from math import ceil, floor
 from typing import Any
 
 import msgspec
@@ -10,7 +11,16 @@ from msgspec.structs import replace
 from core.errors import Invalid
 from core.goals.goal import SCOPE_KEYS, Baseline, Goal, Status, Verified
 from core.goals.metrics import COUNT, count_in
-from core.goals.store import Goals, counts_of, enforcing_branch, read_goals, save_goals, withdrawal
+from core.goals.store import (
+    Goals,
+    counts_of,
+    enforcing_branch,
+    fix_branch,
+    measure_goals,
+    read_goals,
+    save_goals,
+    withdrawal,
+)
 from core.memory import per_commit
 from core.plan import Job, Plan
 from core.rules.measure import Measurement
@@ -35,6 +45,7 @@ def index(snapshot: Snapshot) -> Plan:
         merged = goals.merged(goal)
         if goal.metadata.enforced and not merged:
             goal = _noted(goal, snapshot.now, "removed", status="dismissed")
+            withdrawn.append(withdrawal(fix_branch(id)))
         elif merged and goal.metadata.taken_up_by and not goal.metadata.enforced:
             withdrawn.append(withdrawal(enforcing_branch(goal)))
         if not snapshot.facts.local:
@@ -70,7 +81,7 @@ def as_measured(snapshot: Snapshot, goals: Sequence[Goal]) -> list[tuple[Goal, M
         one = found.get(goal.id)
         if not one or one.count is None or goal.status == "dismissed":
             return goal
-        goal = _rebased(goal, known, one.count, snapshot.now)
+        goal = _rebased(snapshot, goal, one.count)
         return _advance(goal, one.count, snapshot.now, known.merged(goal), not one.unscanned)
 
     return [(advanced(goal), found.get(goal.id)) for goal in goals]
@@ -152,22 +163,22 @@ def _writable(goals: Goals) -> list[Goal]:
     return [goal for goal in goals if goals.path(goal) not in goals.ledger.broken]
 
 
-def _rebased(goal: Goal, known: Goals, count: int, now: datetime) -> Goal:
+def _rebased(snapshot: Snapshot, goal: Goal, count: int) -> Goal:
     """Counting something else is no progress, so the share that was fixed stays as it was."""
+    known = read_goals(snapshot)
     stored, defined = known.ledger.goals.get(goal.id), known.main.goals.get(goal.id)
-    if not (stored and defined) or defined.baseline.count is not None:
+    if not (stored and defined) or (first := stored.baseline.count) is None:
         return goal
-    first, last = stored.baseline.count, stored.progress.current_count
-    same = _what_counts(stored) == _what_counts(goal)
-    if same or first is None or last is None or last == count:
+    same = (stored.detection, stored.target) == (goal.detection, goal.target)
+    if same or first != goal.baseline.count:
         return goal
-    rebased = round(first * count / last) if last else first + count
-    return replace(goal, baseline=Baseline(rebased, now))
-
-
-def _what_counts(goal: Goal) -> object:
-    detection = replace(goal.detection, example=None, pattern_description="")
-    return detection, goal.target.allowed_exceptions
+    [before] = measure_goals(snapshot, [stored])
+    last = stored.progress.current_count if before.error else before.count
+    if last is None or last == count:
+        return goal
+    rounded = ceil if goal.meets_target(last) else floor
+    rebased = rounded(first * count / last) if last else first + count
+    return replace(goal, baseline=Baseline(rebased, snapshot.now, "", defined.baseline.count))
 
 
 def _advance(goal: Goal, count: int | None, now: datetime, merged: bool, complete: bool) -> Goal:

@@ -168,6 +168,10 @@ def save_goals(snapshot: Snapshot, changed: Iterable[Goal]) -> Iterator[Store]:
             yield Store(path, encode(path, goal, before and tidied(path, before, Goal)))
 
 
+def fix_branch(goal: str) -> str:
+    return f"acis/{goal}"
+
+
 def enforcing_branch(goal: Goal) -> str:
     return f"acis/enforce-{goal.id}"
 
@@ -228,12 +232,13 @@ def _with_progress(defined: Goal, stored: Goal | None) -> Goal:
     if stored is None or stored is defined or defined.status == "dismissed":
         return defined
     progress = stored.progress
+    superseded = defined.baseline.count in (None, stored.baseline.rescaled_from)
     tags = [tag for tag in defined.metadata.tags if not tag.startswith("acis-")]
     tags += [tag for tag in stored.metadata.tags if tag.startswith("acis-")]
     return replace(
         defined,
         source=replace(defined.source, raised_again=stored.source.raised_again),
-        baseline=stored.baseline if defined.baseline.count is None else defined.baseline,
+        baseline=stored.baseline if superseded else defined.baseline,
         progress=replace(progress, status="pending") if stored.status == "dismissed" else progress,
         metadata=replace(
             stored.metadata, related_goals=defined.metadata.related_goals, tags=tuple(tags)

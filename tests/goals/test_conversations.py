@@ -109,8 +109,14 @@ def test_a_deferral_needs_a_date_that_will_come(raised, alice):
     for written in ("2030-02-31", "31/01/2030"):
         alice.comments(raised, f"/acis defer no-eval --to {written}")
         assert "is not a date" in raised.next_reply()
-    alice.comments(raised, "/acis defer no-eval --to 2999/1/31")
-    assert raised.next_reply() == "`no-eval` is deferred to 2999-01-31."
+    alice.comments(raised, "/acis defer no-eval --to 2001-01-31")
+    assert "is not in the future" in raised.next_reply()
+    for work in ("2.1.0", "2024-001-17"):
+        alice.comments(raised, f"/acis defer no-eval --to {work}")
+        assert f"deferred to {work}, with no end date" in raised.next_reply()
+    for written in ("2999/1/31", "29990131"):
+        alice.comments(raised, f"/acis defer no-eval --to {written}")
+        assert raised.next_reply() == "`no-eval` is deferred to 2999-01-31."
     alice.comments(raised, "/acis enforce no-eval")
     assert "advises" not in raised.next_reply()
 
@@ -140,6 +146,31 @@ def test_counting_something_else_is_no_progress(new_repo, owner):
     assert repo.ledger(GOAL)["baseline"]["count"] == 11
     owner.pushes(repo, goal(detection={"search_paths": ["new.py"]}, target=half))
     assert (repo.ledger(GOAL)["baseline"]["count"], status(repo)) == (1, "pending")
+
+
+@pytest.mark.parametrize("written", [{}, {"count": 10}])
+@pytest.mark.parametrize(
+    ("left", "outcome"), [(8, (8, "pending")), (6, (7, "pending")), (5, (8, "achieved"))]
+)
+def test_progress_survives_an_edit_of_the_scope(new_repo, owner, written, left, outcome):
+    terms = {"target": {"type": "reduction", "reduction_percent": 30}, "baseline": written}
+    repo = new_repo(goal(**terms) | evals(8) | {"v.py": "eval(a)\neval(b)\n"})
+    repo.settle()
+    owner.pushes(repo, goal(detection={"exclusions": ["v.py"]}, **terms) | evals(left))
+    owner.pushes(repo, {"notes": "later\n"})
+    assert (repo.ledger(GOAL)["baseline"]["count"], status(repo)) == outcome
+
+
+def test_a_goal_that_is_removed_takes_its_fix_along(new_repo, alice):
+    repo = new_repo(goal(engine="ast-grep", remediation={"rewrite": "parse($$$A)"}) | evals(2))
+    issue = alice.opens_issue(repo)
+    alice.comments(issue, "/acis remediate no-eval")
+    issue.replies()
+    [fix] = repo.pulls("acis/no-eval")
+    alice.comments(issue, "/acis dismiss no-eval")
+    issue.replies()
+    alice.merges(*repo.pulls("acis/dismiss-no-eval"))
+    assert fix.state == "closed"
 
 
 @pytest.fixture
@@ -203,6 +234,30 @@ def test_a_correction_narrows_a_goal_and_reaches_its_proposal(made, alice):
     proposed = json.loads(proposal.file(MADE))
     assert proposed["detection"]["search_paths"] == ["auth"]
     assert (proposed["remediation"]["rewrite"], proposed["baseline"]["count"]) == ("load($A)", 1)
+
+
+def test_a_narrowed_goal_can_be_corrected_again(made, alice):
+    for option in ("--in auth", "--in auth --in app.py", "--rewrite 'load($A)'"):
+        alice.comments(made, f"{MAKE} {option}")
+        assert made.next_reply().startswith("`PR1-G1-eval` counts")
+    stored = made.repo.ledger(MADE)
+    assert stored["detection"]["search_paths"] == ["auth", "app.py"]
+    assert stored["remediation"]["rewrite"] == "load($A)"
+
+
+def test_the_same_rule_for_a_folder_does_not_narrow_someone_elses_goal(made, alice, bob):
+    other = alice.opens_pull(made.repo, {"auth/b.py": "b = 1\n"})
+    bob.comments(other, f"{MAKE} --in auth")
+    assert "3 instances on the default branch" in other.next_reply()
+
+
+def test_a_correction_names_an_approved_proposal(made, alice, bob):
+    alice.comments(made, "/acis enforce PR1-G1")
+    made.next_reply()
+    [proposal] = made.repo.pulls("acis/enforce-PR1-G1-eval")
+    bob.reviews(proposal, "APPROVE")
+    alice.comments(made, f"{MAKE} --in auth")
+    assert f"Pull request {proposal.number} has the earlier version" in made.next_reply()
 
 
 def test_a_dismissed_rule_can_be_made_for_one_folder(made, alice):

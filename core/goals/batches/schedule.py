@@ -9,7 +9,7 @@ from core.errors import Refusal
 from core.goals.batches.batch import Batch, Member, load_batch
 from core.goals.remediation.commands import start
 from core.goals.remediation.run import Run, load_run
-from core.goals.store import read_goals
+from core.goals.store import fix_branch, read_goals
 from core.plan import Plan
 from core.snapshot import Snapshot
 from core.text import say
@@ -60,7 +60,7 @@ def scheduled(name: str, snapshot: Snapshot) -> Plan:
 def _started(snapshot: Snapshot, batch: Batch, id: str) -> Plan:
     if not (goal := read_goals(snapshot).by_id.get(id)):
         raise Refusal(say("remediation.goal_gone", id=id))
-    if (proposal := snapshot.facts.proposal(f"acis/{id}")).state == "open":
+    if (proposal := snapshot.facts.proposal(fix_branch(id))).state == "open":
         raise Refusal(say("batches.has_pull", proposal=proposal))
     asker = replace(batch.asker, thread=None, reply_to=None)
     return start(snapshot, asker, goal, batch.options, batch.go)

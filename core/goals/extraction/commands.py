@@ -13,14 +13,14 @@ from msgspec.structs import replace
 from core.commands import LocalOption, Request, command
 from core.errors import Invalid, Refusal
 from core.facts import Comment, ReviewComment
-from core.goals.extraction import asking, homes
+from core.goals.extraction import asking, correcting, homes
+from core.goals.extraction.catalogue import TEST_PATHS
 from core.goals.extraction.derive import derive, proven
 from core.goals.extraction.draft import Draft
-from core.goals.extraction.recording import Stated, comment_ids, read_thread, record
+from core.goals.extraction.recording import comment_ids, read_thread
 from core.goals.extraction.remark import Remark
 from core.goals.goal import Baseline, Goal, Lens, Severity
-from core.goals.store import enforcing, enforcing_branch, measure_goals, read_goals, save_goal
-from core.goals.work import open_fixes
+from core.goals.store import measure_goals, read_goals, save_goal
 from core.ledger import HEADER
 from core.plan import Job, Plan, Say
 from core.rules.detect import detector
@@ -75,35 +75,28 @@ def goal(snapshot: Snapshot, request: Request, words: Sequence[str], **given: An
     plan, local = Plan(), snapshot.facts.local
     if not made or words or any(given.values()):
         draft, comment = _outright(said, given) if given["pattern"] else _read(said, local)
-        pull = snapshot.thread.number if snapshot.thread else None
-        # Dropping a rule for the whole repository says nothing of one folder.
-        wider = [it for it in known if given["paths"] not in ((), it.detection.search_paths)]
-        dropped = [it.id for it in wider if it.status == "dismissed"]
-        done = record(snapshot, Stated(_adjusted(draft, given), comment, pull), dropped)
+        done = correcting.new_or_meant(snapshot, request.actor, _adjusted(draft, given), comment)
         made, plan = done.goal, done.plan
     if made.status == "dismissed":
         raise Refusal(say("extraction.was_dismissed", goal=made))
-    corrected = _corrected(made, given)
-    found = measure_goals(snapshot.after(plan), [corrected])[0]
+    was, made = made, correcting.corrected(snapshot, request.actor, made, given)
+    found = measure_goals(snapshot.after(plan), [made])[0]
     # The commented file may be the first of its language, and not merged yet.
     if found.error and (given["paths"] or not isinstance(said[0], ReviewComment)):
         raise Invalid(found.error)
     merged, path = read_goals(snapshot).merged(made), read_goals(snapshot).path(made)
     # In a checkout that has no ledger branch, the goal's own file is what gets written.
-    if merged and corrected != made and snapshot.ledger.tree.read(HEADER):
+    if merged and made != was and snapshot.ledger.tree.read(HEADER):
         raise Refusal(say("extraction.is_merged", goal=made, path=path))
-    if corrected.detection != made.detection:
+    if made.detection != was.detection:
         progress = replace(made.progress, current_count=found.count)
-        corrected = replace(
-            corrected, baseline=Baseline(found.count, request.at), progress=progress
-        )
-    stale = corrected != made and snapshot.facts.proposal(enforcing_branch(made)).state == "open"
-    behind = [it.number for it in open_fixes(snapshot, made.id).values() if corrected != made]
-    made = corrected.taken_up(request.actor)
-    refreshed = enforcing(snapshot, made, found.count, request.actor) if stale else None
-    where = {"local": local, "merged": merged, "path": path, "paths": given["paths"]}
+        made = replace(made, baseline=Baseline(found.count, request.at), progress=progress)
+    renewed, behind = correcting.passed_on(snapshot, made) if made != was else (None, [])
+    made = made.taken_up(request.actor)
+    paths = [it for it in made.detection.search_paths if it not in TEST_PATHS]
+    where = {"local": local, "merged": merged, "path": path, "paths": paths}
     text = say("extraction.made", goal=made, count=found.count, behind=behind, **where)
-    return Plan(plan, save_goal(snapshot.after(plan), made), refreshed, Say(text, made))
+    return Plan(plan, save_goal(snapshot.after(plan), made), renewed, Say(text, made))
 
 
 @command(
@@ -199,18 +192,6 @@ def _adjusted(draft: Draft, given: dict[str, Any]) -> Draft:
         draft = replace(draft, rewrite=rewrite, imports=imports, replacement="", dictated=True)
     imports = given["imports"] or draft.imports
     return replace(draft, name=given["name"] or draft.name, detection=found, imports=imports)
-
-
-def _corrected(goal: Goal, given: dict[str, Any]) -> Goal:
-    """What a person states wins over what was guessed, for a goal that existed already too."""
-    source = replace(goal.source, **{key: given[key] for key in ("lens", "severity") if given[key]})
-    fix = goal.remediation
-    if given["rewrite"] is not None and given["rewrite"] != fix.rewrite:
-        fix = replace(fix, rewrite=given["rewrite"], replacement="", imports_required=())
-    fix = replace(fix, imports_required=given["imports"] or fix.imports_required)
-    paths = given["paths"] or goal.detection.search_paths
-    found = replace(goal.detection, search_paths=paths)
-    return replace(goal, source=source, detection=found, remediation=fix)
 
 
 def _number(word: str) -> int:

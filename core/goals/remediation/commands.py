@@ -13,7 +13,7 @@ from core.goals.goal import Goal
 from core.goals.manifest import binding
 from core.goals.remediation.fixing import needs_fixer
 from core.goals.remediation.run import Options, Run, load_run, run_name
-from core.goals.store import counts_of, find_goal, read_goals, save_goal
+from core.goals.store import counts_of, find_goal, fix_branch, read_goals, save_goal
 from core.panel import read_panel
 from core.plan import Plan, Say
 from core.snapshot import Snapshot
@@ -108,7 +108,7 @@ def meant_goal(snapshot: Snapshot, name: str | None, verb: str) -> Goal:
         for goal in goals
         if not thread
         or goal.raised_on(thread.number)
-        or (pull and pull.ours and pull.branch == f"acis/{goal.id}")
+        or (pull and pull.ours and pull.branch == fix_branch(goal.id))
     ]
     if len(here) != 1:
         ids = [goal.id for goal in here or goals]

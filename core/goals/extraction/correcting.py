@@ -1,0 +1,60 @@
+"""A `/goal` that repeats a known pattern corrects that goal."""
+
+from typing import Any
+
+from msgspec.structs import replace
+
+from core.facts import Comment
+from core.goals.extraction.draft import Draft
+from core.goals.extraction.recording import Recorded, Stated, identity, record
+from core.goals.goal import Goal
+from core.goals.store import enforcing, enforcing_branch, read_goals
+from core.goals.work import open_fixes
+from core.plan import Propose
+from core.snapshot import Snapshot
+
+
+def new_or_meant(snapshot: Snapshot, actor: str, draft: Draft, comment: Comment) -> Recorded:
+    """The same pattern for other folders is another goal."""
+    known, paths = read_goals(snapshot), draft.detection.search_paths
+    for goal in known:
+        old = goal.detection.search_paths
+        alike = identity(goal.detection) == identity(draft.detection) and not known.merged(goal)
+        if alike and _may_rescope(snapshot, actor, goal) and {*old} & {*(paths or old)}:
+            draft = replace(draft, detection=replace(draft.detection, search_paths=old))
+    # Dropping a rule for the whole repository says nothing of one folder.
+    wider = [it for it in known.by_id.values() if paths not in ((), it.detection.search_paths)]
+    dropped = [it.id for it in wider if it.status == "dismissed"]
+    pull = snapshot.thread.number if snapshot.thread else None
+    return record(snapshot, Stated(draft, comment, pull), dropped)
+
+
+def corrected(snapshot: Snapshot, actor: str, goal: Goal, given: dict[str, Any]) -> Goal:
+    """What a person states wins over what was guessed."""
+    source = replace(goal.source, **{key: given[key] for key in ("lens", "severity") if given[key]})
+    fix, found = goal.remediation, goal.detection
+    if given["rewrite"] is not None and given["rewrite"] != fix.rewrite:
+        fix = replace(fix, rewrite=given["rewrite"], replacement="", imports_required=())
+    fix = replace(fix, imports_required=given["imports"] or fix.imports_required)
+    if given["paths"] and _may_rescope(snapshot, actor, goal):
+        found = replace(found, search_paths=given["paths"])
+    return replace(goal, source=source, detection=found, remediation=fix)
+
+
+def passed_on(snapshot: Snapshot, goal: Goal) -> tuple[Propose | None, list[int]]:
+    """Its enforcing pull request brought up to date, and the numbers of those that cannot be."""
+    behind, renewed = list(open_fixes(snapshot, goal.id).values()), None
+    proposal = snapshot.facts.proposal(enforcing_branch(goal))
+    if proposal.state == "open" and proposal.hands_off:
+        behind.append(proposal)
+    elif proposal.state == "open":
+        by = goal.metadata.taken_up_by or ""
+        renewed = enforcing(snapshot, goal, goal.progress.current_count, by)
+    return renewed, [it.number for it in behind if it.number]
+
+
+def _may_rescope(snapshot: Snapshot, actor: str, goal: Goal) -> bool:
+    """Someone else who wants the rule in one folder does not want it lifted from the rest."""
+    thread, pull = snapshot.thread, snapshot.pull
+    at_home = not thread or thread.number == goal.source.pr_number or bool(pull and pull.ours)
+    return at_home or actor == goal.source.reviewer
