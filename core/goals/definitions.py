@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
+from typing import TypeVar
 
 from msgspec.structs import replace
 
@@ -13,7 +14,7 @@ from core.panel import PANEL_PATH, read_panel
 from core.plan import Finding, Level
 from core.rules.gate import Difference, differences
 from core.rules.measure import measure, rule_problem
-from core.rules.resolutions import RESOLUTIONS, names_of, read_resolutions
+from core.rules.resolutions import RESOLUTIONS, Resolution, names_of, read_resolutions
 from core.rules.rule import Detection, Rule, known_rules, resolved, rules_in_force
 from core.rules.scope import Scope
 from core.snapshot import Snapshot
@@ -21,6 +22,7 @@ from core.text import Text, say
 from core.tree import Change, Overlay, Tree
 
 FILE_RULE = "goal-file"
+T = TypeVar("T")
 
 
 def as_proposed(snapshot: Snapshot, change: Change, rules: list[Rule]) -> dict[str, Rule]:
@@ -115,24 +117,30 @@ def following_rename(rule: Rule, proposed: Rule | None, change: Change) -> Rule:
 def sparing_moved_exemptions(
     snapshot: Snapshot, change: Change, found: Difference, proposed: dict[str, Rule]
 ) -> Difference:
-    """Exempt code that moves along with its exclusion or resolution is not new."""
+    """Code is not new if the change takes an exemption off its old place and gives it one here."""
     rule, new = found.rule, proposed.get(found.rule.id)
     if not (found.added and new and _touches(change, rule.origin.path, RESOLUTIONS, CONFIG_PATH)):
         return found
-    everywhere = replace(rule.detection, search_paths=(), exclusions=())
-    [written] = differences([replace(rule, detection=everywhere, resolutions=())], change, Config())
-    new = resolved(replace(snapshot, main=change.head), replace(new, detection=_placed(rule, new)))
-    [counted] = measure([new], change.head, _config_after(snapshot, change), change.paths)
+    new = resolved(replace(snapshot, main=change.head), new)
+    config = _config_after(snapshot, change)
+    exclusions = _both(rule.detection.exclusions, new.detection.exclusions)
+    bared = _exempting(rule, exclusions, _both(rule.resolutions, new.resolutions))
+    bared_config = Config(exclude=_both(snapshot.config.exclude, config.exclude))
+    [written] = differences([bared], change, bared_config)
+    moved = _exempting(rule, new.detection.exclusions, new.resolutions)
+    [counted] = measure([moved], change.head, config, change.paths)
     kept = {*written.added, *counted.instances}
-    return (
-        found if counted.error else replace(found, added=[*filter(kept.__contains__, found.added)])
-    )
+    added = [one for one in found.added if one in kept]
+    return found if counted.error else replace(found, added=added)
 
 
-def _placed(rule: Rule, new: Rule) -> Detection:
-    """The old detector in the new places."""
-    where = new.detection
-    return replace(rule.detection, search_paths=where.search_paths, exclusions=where.exclusions)
+def _exempting(rule: Rule, exclusions: tuple[str, ...], known: tuple[Resolution, ...]) -> Rule:
+    detection = replace(rule.detection, exclusions=exclusions)
+    return replace(rule, detection=detection, resolutions=known)
+
+
+def _both(old: Sequence[T], new: Sequence[T]) -> tuple[T, ...]:
+    return tuple(filter({*new}.__contains__, old))
 
 
 def _covers(rule: Rule, paths: Collection[str]) -> bool:

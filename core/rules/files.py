@@ -2,6 +2,7 @@
 
 import re
 from datetime import UTC, datetime
+from difflib import SequenceMatcher
 from functools import cache
 from typing import Any, TypeVar
 
@@ -88,9 +89,15 @@ def _field(key: str, known: dict[str, inspect.Type], owner: type) -> str:
     if same := next((name for name in known if _bare(name) == _bare(key)), None):
         return same
     meant = nearest(key, known) if getattr(owner, "spelt_exactly", False) else None
-    if meant and abs(len(meant) - len(key)) <= 2:
+    if meant and _is_slip(key.lower(), meant):
         raise ValueError(f"`{key}` is not a key; did you mean `{meant}`")
     return key
+
+
+def _is_slip(key: str, meant: str) -> bool:
+    """`targets` is one, and `description` for `detection` is another word."""
+    alike = abs(len(meant) - len(key)) <= 2 and SequenceMatcher(None, key, meant).ratio() > 0.8
+    return alike or sorted(key) == sorted(meant)
 
 
 def _bare(word: str) -> str:

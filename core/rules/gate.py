@@ -2,9 +2,9 @@
 
 import re
 from collections import Counter, deque
-from collections.abc import Callable, Hashable, Iterable, Sequence
-from functools import cache
-from itertools import accumulate, chain, islice
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from functools import cache, partial
+from itertools import accumulate, chain, islice, repeat
 
 from msgspec import Struct
 
@@ -16,7 +16,10 @@ from core.text import Text
 from core.tree import Change, Tree
 
 NEARBY_LINES = 10  # how far an edit may shift a line among its changed neighbours
+NEARBY_INSTANCES = 100  # how many fixed ones may stand between two that were reformatted
+MAX_FORMATTED = 2000  # characters; a longer line is generated
 _FORMATTING = str.maketrans("", "", ",;'\"()\\")
+_Sides = tuple[Sequence[Instance], Sequence[Instance]]
 
 
 class Difference(Struct, frozen=True):
@@ -75,7 +78,6 @@ class _Pairing:
 
     def difference(self, rule: Rule, before: Measurement, after: Measurement) -> Difference:
         gone, new = self._unpaired(before.instances, after.instances)
-        gone, new = self._not_reformatted(gone, new)
         ignored = self._unpaired(before.ignored, after.ignored)[1]
         own_words = frozenset(re.findall(r"\w+", re.sub(r"\\\w", " ", rule.detection.pattern)))
         edits = self._edited_in_place(gone, new, own_words)
@@ -85,44 +87,49 @@ class _Pairing:
             (edited if edits[instance.path, instance.line] >= 0 else added).append(instance)
         return Difference(rule, added, edited, ignored, after.unscanned, after.error)
 
-    def _unpaired(
-        self, old: Sequence[Instance], new: Sequence[Instance]
-    ) -> tuple[Sequence[Instance], Sequence[Instance]]:
-        """Equal lines pair off: in the same place, then the same file, then anywhere."""
-        places: tuple[Callable[[_Version, Instance], Hashable], ...] = (
-            lambda version, one: (one.path, version.neighbours(one)),
-            lambda version, one: one.path,
-            lambda version, one: None,
+    def _unpaired(self, old: Sequence[Instance], new: Sequence[Instance]) -> _Sides:
+        """They pair off in the same place, then reformatted, in the same file, and anywhere."""
+        steps: tuple[Callable[[Sequence[Instance], Sequence[Instance]], _Sides], ...] = (
+            partial(self._not_equal, lambda version, one: (one.path, version.neighbours(one))),
+            self._not_reformatted,
+            partial(self._not_equal, lambda version, one: one.path),
+            partial(self._not_equal, lambda version, one: None),
         )
-        for place in places:
-            if old and new:
-                olds = [(self.text(one.text), place(self.base, one)) for one in old]
-                news = [(self.text(one.text), place(self.head, one)) for one in new]
-                old, new = _without(old, olds, news), _without(new, news, olds)
+        for step in steps:
+            old, new = step(old, new) if old and new else (old, new)
         return old, new
 
-    def _not_reformatted(
-        self, old: Sequence[Instance], new: Sequence[Instance]
-    ) -> tuple[Sequence[Instance], Sequence[Instance]]:
+    def _not_equal(
+        self,
+        place: Callable[[_Version, Instance], Hashable],
+        old: Sequence[Instance],
+        new: Sequence[Instance],
+    ) -> _Sides:
+        olds = [(self.text(one.text), place(self.base, one)) for one in old]
+        news = [(self.text(one.text), place(self.head, one)) for one in new]
+        return _without(old, olds, news), _without(new, news, olds)
+
+    def _not_reformatted(self, old: Sequence[Instance], new: Sequence[Instance]) -> _Sides:
         """A formatter keeps the order, and each side's text is still there on the other."""
-        if not (old and new):
-            return old, new
         homes = self._same_files({one.path for one in old}, {one.path for one in new})
         waiting: dict[str, deque[Instance]] = {}
         for one in old:
             waiting.setdefault(homes.get(one.path, ""), deque()).append(one)
-        gone, left = list[Instance](), list[Instance]()
+        left = []
         for one in new:
             queue = waiting.get(one.path, deque())
-            ahead = enumerate(islice(queue, NEARBY_LINES))
+            ahead = enumerate(islice(queue, NEARBY_INSTANCES))
             skipped = next((at for at, was in ahead if self._is_reformatted(was, one)), None)
             if skipped is None:
                 left.append(one)
             else:
-                gone += [queue.popleft() for _ in range(skipped + 1)][:-1]
-        return [*gone, *chain(*waiting.values())], left
+                queue.rotate(-skipped)
+                queue.popleft()
+        return [*chain(*waiting.values())], left
 
     def _is_reformatted(self, old: Instance, new: Instance) -> bool:
+        if max(len(old.text), len(new.text)) > MAX_FORMATTED:
+            return False
         was, now = self.base.bare(old), self.head.bare(new)
         return bool(was and now) and self.head.has_at(new, was) and self.base.has_at(old, now)
 
@@ -131,16 +138,16 @@ class _Pairing:
     ) -> Counter[tuple[str, int]]:
         """How many instances on each line of the head are old ones whose line was edited."""
         edits = Counter[tuple[str, int]]()
-        starts: dict[str, set[int]] = {}
+        starts: dict[str, Counter[int]] = {}
         for instance in new:
-            starts.setdefault(instance.path, set()).add(instance.line)
+            starts.setdefault(instance.path, Counter())[instance.line] += 1
         lost: dict[str, Counter[int]] = {}
         for instance in gone if new else ():
             lost.setdefault(instance.path, Counter())[instance.line] += 1
         for old_path, path in self._same_files(lost, starts).items():
-            successor = self._successors(old_path, path, starts[path], own_words)
+            successors = self._successors(old_path, path, starts[path], own_words)
             for line, count in lost[old_path].items():
-                edits[path, successor(line)] += count
+                edits.update((path, number) for number in islice(successors(line), count))
         return edits
 
     def _same_files(self, old: Iterable[str], new: Iterable[str]) -> dict[str, str]:
@@ -160,24 +167,31 @@ class _Pairing:
         return same
 
     def _successors(
-        self, old_path: str, path: str, starts: set[int], own_words: frozenset[str]
-    ) -> Callable[[int], int]:
-        """What a line became: the changed line most like it, between the same unchanged ones."""
+        self, old_path: str, path: str, starts: Counter[int], own_words: frozenset[str]
+    ) -> Callable[[int], Iterator[int]]:
+        """Where a line's instances went, between the same unchanged lines: to the pieces that it
+        was wrapped into, and else to the changed line most like it."""
         was, now = self.base.tally(old_path), self.head.tally(path)
         anchors = {line for line, times in was.items() if line and times == 1 == now[line]}
         lines = self.head.lines(path)
         old_places = _places(self.base.lines(old_path), anchors)
         numbers = {place: number for number, place in enumerate(_places(lines, anchors), 1)}
 
-        def successor(line: int) -> int:
+        def successors(line: int) -> Iterator[int]:
             anchor, offset = old_places[line - 1]
             words = self.base.words(old_path, line) - own_words
             shifts = sorted(range(-NEARBY_LINES, NEARBY_LINES + 1), key=abs)
             near = filter(None, (numbers.get((anchor, offset + shift)) for shift in shifts))
             changed = [n for n in near if n in starts or (lines[n - 1] and lines[n - 1] not in was)]
-            return max(changed, key=lambda n: len(words & self.head.words(path, n)), default=0)
+            whole = self.base.lines(old_path)[line - 1]
+            for n in (n for n in changed if n in starts and words & self.head.words(path, n)):
+                piece = re.split("#|//", lines[n - 1])[0].rstrip(",")
+                yield from repeat(n, starts[n] if piece and piece in whole else 0)
+            yield from repeat(
+                max(changed, key=lambda n: len(words & self.head.words(path, n)), default=0)
+            )
 
-        return successor
+        return successors
 
 
 def _stream(lines: Iterable[str]) -> tuple[str, list[int]]:

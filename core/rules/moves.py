@@ -1,15 +1,15 @@
 """A branch's files, under the names that the default branch has given them since it left."""
 
-import os.path
 from collections.abc import Mapping, Sequence
-from functools import partial
 
 from msgspec.structs import replace
 
 from core.config import Config
 from core.rules.gate import Difference, differences
 from core.rules.rule import Instance, Rule
-from core.tree import MAX_FILE_BYTES, Change, Overlay, Tree
+from core.tree import MAX_FILE_BYTES, Change, Overlay, TooLarge, Tree
+
+MAX_NAMESAKES = 5
 
 
 def differences_once_merged(
@@ -38,24 +38,37 @@ def differences_once_merged(
 
 
 def _origins(change: Change, main: Tree) -> dict[str, str]:
-    """A file went to the new one with its content, else its name, whose path ends most like it."""
+    """A file went to a new one with its content, or with its name and most of its lines."""
     departed = sorted(path for path in change.paths if not main.id(path) and change.base.id(path))
     if not departed:
         return {}
-    files, arrived = main.files(), dict[str, list[str]]()
+    files, arrived = main.files(), dict[tuple[str | None, str], list[str]]()
     for path in sorted(files.keys() - change.base.files().keys() - change.paths):
-        for mark in (files[path], os.path.basename(path)):
+        for mark in _marks(path, files[path]):
             arrived.setdefault(mark, []).append(path)
     origins: dict[str, str] = {}
     for path in departed:
-        alike = arrived.get(change.base.id(path) or "") or arrived.get(os.path.basename(path), [])
-        if free := [home for home in alike if home not in origins]:
-            origins[max(free, key=partial(_shared_ending, path))] = path
+        marks, lines = _marks(path, change.base.id(path)), _lines(change.base, path)
+        likely = (home for mark in marks for home in arrived.get(mark, [])[:MAX_NAMESAKES])
+        for home in dict.fromkeys(likely):
+            if home not in origins and 2 * len(lines & _lines(main, home)) > len(lines):
+                origins[home] = path
+                break
     return origins
 
 
-def _shared_ending(one: str, other: str) -> int:
-    return len(os.path.commonpath([one[::-1], other[::-1]]))
+def _marks(path: str, content: str | None) -> list[tuple[str | None, str]]:
+    """What a file may share with its new self, the most telling first."""
+    parts = path.split("/")
+    ends = ["/".join(parts[at:]) for at in range(len(parts))]
+    return [*((content, end) for end in [*ends, ""]), *((None, end) for end in ends)]
+
+
+def _lines(tree: Tree, path: str) -> set[bytes]:
+    try:
+        return {line.strip() for line in (tree.read(path) or b"").splitlines()} - {b""}
+    except TooLarge:
+        return set()
 
 
 class _Renamed(Overlay):

@@ -80,7 +80,7 @@ class Checkout:
 
     def snapshot(self, thread: int | None = None) -> Snapshot:
         on_disk = WorkingTree(self.git)
-        files: Tree = self.git.tree(self.git.run("write-tree").strip()) if self._staged else on_disk
+        files: Tree = self._index() if self._staged else on_disk
         if self._base and not self._staged:
             on_disk.start_listing()
         main, change = self._compared(files, self._base) if self._base else (files, None)
@@ -190,17 +190,34 @@ class Checkout:
             return Overlay({}), _change(Overlay({}), files)
         if not (target := self.git.resolve(revision)):
             raise Invalid(say("engine.unknown_revision", revision=revision))
-        return self.git.tree(target), _change(self.git.tree(self._start(target, revision)), files)
+        # What a merge in progress brings in is no part of the change.
+        merging = ["MERGE_HEAD"] * (self.git_dir / "MERGE_HEAD").exists()
+        if merging and target == self.main:
+            return self.git.tree(target), _change(self._merged(files), files)
+        if not (base := self.git.merge_base(target, self.main, *merging)):
+            raise Invalid(say("engine.no_common_history", revision=revision))
+        return self.git.tree(target), _change(self.git.tree(base), files)
 
-    def _start(self, target: str, revision: str) -> str:
-        """What a merge in progress brings in is no part of the change."""
-        heads = [self.main, *["MERGE_HEAD"] * (self.git_dir / "MERGE_HEAD").exists()]
-        if heads[1:] and target == self.main:
-            merging = ("merge-tree", "--write-tree", "--allow-unrelated-histories", *heads)
-            return self.git.run(*merging, allow=(0, 1)).split()[0]
-        if base := self.git.merge_base(target, *heads):
-            return base
-        raise Invalid(say("engine.no_common_history", revision=revision))
+    def _merged(self, resolved: Tree) -> Tree:
+        """Conflict markers hide code from a parser, so such a file is one side, or both whole."""
+        flags = ("--write-tree", "--allow-unrelated-histories", "--name-only", "--no-messages")
+        said = self.git.run("merge-tree", *flags, "-z", "HEAD", "MERGE_HEAD", allow=(0, 1))
+        tree, *conflicts = said.rstrip("\0").split("\0")
+        sides = [self.git.tree(self.git.resolve(it) or "") for it in ("HEAD", "MERGE_HEAD")]
+
+        def content(path: str) -> bytes | None:
+            chosen = [side for side in sides if side.id(path) == resolved.id(path)][:1] or sides
+            return b"\n".join(filter(None, (side.read(path) for side in chosen))) or None
+
+        return Overlay({path: content(path) for path in conflicts}, self.git.tree(tree))
+
+    def _index(self) -> Tree:
+        try:
+            return self.git.tree(self.git.run("write-tree").strip())
+        except GitError:
+            if self.git.run("ls-files", "--unmerged"):
+                raise Invalid(say("engine.unmerged")) from None
+            raise
 
     def _write(self, files: Mapping[str, bytes | None]) -> None:
         """Checks every path before it writes any, and replaces a file whole or not at all."""

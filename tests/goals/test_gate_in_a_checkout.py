@@ -167,6 +167,53 @@ def test_a_merge_in_progress_answers_only_for_what_is_added_to_it(checkout, what
     assert [one["path"] for one in checkout.json("check", what)["findings"]] == ["c.py"]
 
 
+@pytest.mark.parametrize("kept", [[1], [2], [1, 2], [3]])
+def test_resolving_a_conflict_adds_no_instance(checkout, kept):
+    def code(*factors):
+        return {"m.ts": "".join(f"const a = Math.random() * {n};\n" for n in factors)}
+
+    random = {"engine": "ast-grep", "language": "typescript", "pattern": "Math.random()"}
+    start = checkout.commit(goal(engine=None, detection=random) | code(0))
+    theirs = checkout.commit(code(2))
+    checkout.git("reset", "--hard", start)
+    checkout.commit(code(1))
+    checkout.run("git", "merge", theirs)
+    assert "still in conflict" in checkout.acis("check", "--staged").stderr
+    checkout.write(code(*kept))
+    checkout.git("add", ".")
+    assert checkout.acis("check", "--staged").returncode == 0
+
+
+@pytest.mark.parametrize(("folder", "other", "code"), [("src", "tests", 1), ("scripts", "src", 0)])
+def test_an_old_branch_does_not_follow_a_namesake(checkout, folder, other, code):
+    lines = "".join(f"v{n} = {n}\n" for n in range(9))
+    start = checkout.commit(goal(detection=IN_SRC) | {"src/k.py": "", f"{folder}/util.py": lines})
+    renamed = {f"{folder}/util.py": None, f"{folder}/helpers.py": f"# new\n{lines}"}
+    trunk = checkout.commit(renamed | {f"{other}/util.py": "x = 1\n"})
+    checkout.git("reset", "--hard", start)
+    checkout.commit({f"{folder}/util.py": f"{lines}eval(a)\n"})
+    assert checkout.acis("check", "--base", trunk).returncode == code
+
+
+@pytest.mark.parametrize(
+    "granted",
+    [
+        resolution(path="src/"),
+        goal(detection=IN_SRC | {"exclusions": ["src/a.py"]}),
+        goal(detection=IN_SRC, target={"allowed_exceptions": {"patterns": ["eval"]}}),
+    ],
+)
+def test_a_change_cannot_exempt_what_it_moves_into_scope(checkout, granted):
+    before = goal(detection=IN_SRC) | {"src/k.py": "k = 1\n", "a.py": "eval(a)\n"}
+    moved = {"a.py": None, "src/a.py": "eval(a)\n"}
+    assert judged(checkout, before, granted | moved) == ["src/a.py:1"]
+
+
+def test_keys_of_the_teams_own_leave_a_goal_in_force(checkout):
+    own = dict.fromkeys(["description", "tags", "rationale", "decision", "uuid", "$id"], "text")
+    assert judged(checkout, goal(**own) | evals(1), evals(2)) == ["app.py:2"]
+
+
 EXEMPTIONS = {
     "exclusion": lambda folder: goal(detection={"exclusions": [folder]}),
     "resolution": lambda folder: goal() | resolution(path=folder),

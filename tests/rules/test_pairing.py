@@ -82,6 +82,22 @@ def test_a_formatter_adds_nothing_and_hides_nothing(engine, one, other):
     assert len(judged(engine, {"a.py": before}, {"a.py": after + other})[0]) == 2
 
 
+@pytest.mark.parametrize("engine", ENGINES)
+def test_a_line_that_is_wrapped_as_it_is_edited_adds_nothing(engine):
+    before = {"a.py": "is_ok = all_pass(eval(a), eval(b), expected)\n"}
+    wrapped = "is_ok = all_pass(\n  eval(a),  # trusted\n  eval(b),\n  {},\n  expected,\n)\n"
+    assert judged(engine, before, {"a.py": wrapped.format("more")}) == ([], ["a.py:2", "a.py:3"])
+    assert judged(engine, before, {"a.py": wrapped.format("eval(c)")})[0] == ["a.py:4"]
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_a_formatter_may_join_one_call_and_wrap_another_below_many_fixes(engine):
+    many = "".join(f"v{n} = eval(s{n})\n" for n in range(50))
+    before = f"{many}x = eval(\n    a)\nx = eval(b)\n"
+    after = f"{many.replace('eval', 'parse')}x = eval(a)\nx = eval(\n    b\n)\n"
+    assert judged(engine, {"a.py": before}, {"a.py": after}) == ([], [])
+
+
 def judged(engine, before, edits):
     """The places of the added instances, and of the edited ones."""
     base = Overlay({path: text.encode() for path, text in before.items()})
