@@ -64,22 +64,19 @@ def quoted(hunk: Hunk, ask: Ask) -> Iterator[Draft]:
 
 
 def constant(remark: Remark, asks: list[Ask]) -> Iterator[Draft]:
-    """The comment offers a constant that is named after a string on the line, or shown for it."""
+    """The comment offers a constant that is named after a string on the line."""
     line = remark.hunk.text(remark.hunk.focus)
     offers = [it.new for it in asks if it.new in remark.spans and it.force > Force.CASE]
     was, now = (re.findall(rf"{CHAIN}|\S", bare(it)) for it in (line, remark.suggestion or ""))
-    swapped = [
+    offers += [
         it for it in now if it not in was and " ".join(now).replace(it, '" "') == " ".join(was)
     ]
-    asked = {it.new for it in asks if it.force > Force.IDEA}
-    for offer in offers + swapped:
+    for offer in offers:
         name = name_in(offer)
         if name and name.args is None and _is_a_constant(name):
             for text in re.findall(r"""["']([\w/.:-]{3,40})["']""", line):
                 spelt = "".join(words_in(text))
-                replaced = offer in asked & {*swapped} and text not in (remark.suggestion or "")
-                shown = replaced and not text.isalnum()  # a plain word may mean more elsewhere
-                if shown or (spelt and "".join(words_in(name.last)).endswith(spelt)):
+                if spelt and "".join(words_in(name.last)).endswith(spelt):
                     pattern = f"""["']{re.escape(text)}["']"""
                     yield Draft(text, Detection(pattern, pattern_description=text), f"`{offer}`")
 

@@ -50,12 +50,11 @@ def by_their_fix(remark: Remark, asks: list[Ask]) -> Iterator[Draft]:
 def by_their_name(remark: Remark, asks: list[Ask]) -> Iterator[Draft]:
     """The idioms that the comment names, or objects to. One on the commented line comes first."""
     hunk, said = remark.hunk, remark.prose.replace("`", "")
-    asked_for = cue("refusal").sub(r"\1", cue("inquiry").sub("", said))
+    general = "\n".join(it for it in said.split("\n") if not _asks_about_this_place(it))
+    asked_for = cue("refusal").sub(r"\1", cue("inquiry").sub("", general))
     named_so = matching(hunk, "says", asked_for)
     if remark.has("unsupported"):  # then it names a feature to rule it out, not to ask for it
         named_so = [idiom for idiom in named_so if "RUNTIME" in idiom.says]
-    if remark.has("just_here") and "?" in remark.english:
-        named_so = []
     topics = matching(hunk, "against", f"{said}\n{remark.prose}")
     # Both sides spelt out, at length or with a local reason, are being weighed for this place.
     weighed = (it for it in asks if remark.rambles or it.force == Force.CASE)
@@ -143,6 +142,10 @@ def _mentioned(remark: Remark, asks: list[Ask]) -> list[str]:
     alone = [whole] if whole and length <= MAX_LABEL and is_code else []
     offers = dict.fromkeys([*remark.wanted_spans, *sorted(rare), *alone])
     return [it for it in offers if len(it) <= MAX_SPAN and not _has(there, it)]
+
+
+def _asks_about_this_place(sentence: str) -> bool:
+    return "?" in sentence and bool(cue("just_here").search(sentence))
 
 
 def _is_opposed(remark: Remark, idiom: Idiom) -> bool:
