@@ -35,7 +35,7 @@ def by_their_fix(remark: Remark, asks: list[Ask]) -> Iterator[Draft]:
             if hunk.opens_a_block and fires(draft, hunk.path, ask.old):
                 found = found or ask.old
             corrects = _another_name(ask.new, found) or _another_status(ask.new, found)
-            if corrects or (found and found in ask.new):
+            if corrects or (found and (found in ask.new or fires(draft, hunk.path, ask.new))):
                 continue
             # "`a` instead of `b`" is about `b`, whatever else is on the line.
             if found and (ask.old not in remark.spans or _about(ask.old, found)):
@@ -137,7 +137,7 @@ def _mentioned(remark: Remark, asks: list[Ask]) -> list[str]:
     there = remark.hunk.text(remark.hunk.focus if remark.spans else remark.hunk.wide)
     rare = set(re.findall(r"(?<![\w`'])[a-z]{6,}\b(?!`)", remark.wanted))
     rare -= words("plain") | words("everyday")
-    whole = re.sub(r"(?i)\A(?:nit\W* )?|`|(?<=\w)\?\Z", "", remark.wanted)
+    whole = re.sub(r"(?i)\A(?:nit\W* )?|`|(?<=\w)\?\Z", "", remark.wanted).removesuffix(".")
     is_code = length == 1 or not stems(re.sub(r"\S*[^A-Za-z\s]\S*", "", whole)) - stems(there)
     alone = [whole] if whole and length <= MAX_LABEL and is_code else []
     offers = dict.fromkeys([*remark.wanted_spans, *sorted(rare), *alone])
