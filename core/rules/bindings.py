@@ -24,7 +24,7 @@ _BINDS = {
 }
 _GO_BINDS = {
     **dict.fromkeys(("short_var_declaration", "range_clause"), "left"),
-    "parameter_declaration": "",
+    **dict.fromkeys(("parameter_declaration", "variadic_parameter_declaration"), ""),
     "var_spec": "name",
 }
 _KOTLIN_BINDS = ("function_declaration", "variable_declaration", "parameter")  # it has no fields
@@ -32,6 +32,9 @@ _NAMES = ("identifier", "shorthand_property_identifier_pattern")
 _USES = (*_NAMES, "shorthand_property_identifier", "type_identifier", "package_identifier")
 _LABELS = {"attribute": "attribute", "keyword_argument": "name"}
 _SCOPE = re.compile("function|func_literal|method|lambda|class_de|comprehension|generator_exp")
+_BLOCK = re.compile(
+    f"{_SCOPE.pattern}|block|^(if|for|for_in)_statement|_switch_|switch_body|(?<!switch)_case$"
+)
 
 
 class Imported(NamedTuple):
@@ -81,9 +84,9 @@ def defined(source: Source, name: str = "") -> list[Defined]:
     binds = _BINDS | _GO_BINDS if source.language == "go" else _BINDS
     for node in find(source, binds, regex=re.escape(name)):
         field = binds[node.kind()]
-        if (holder := node.field(field) if field else node) and not _required(node):
-            scope = scope_of([*([node] if field == "parameter" else []), *node.ancestors()])
-            found += [Defined(one, node, scope) for one in _bound(holder) if name in ("", one)]
+        if (holders := node.field_children(field) if field else [node]) and not _required(node):
+            scope = reach_of(source, node)
+            found += [Defined(one, node, scope) for one in _bound(holders) if name in ("", one)]
     return found
 
 
@@ -96,6 +99,18 @@ def is_defined(source: Source, name: str) -> bool:
 
 def scope_of(around: list["SgNode"]) -> "SgNode | None":
     return next((node for node in around if _SCOPE.search(node.kind())), None)
+
+
+def reach_of(source: Source, binding: "SgNode") -> "SgNode | None":
+    """The function or the block that it binds names for. None at the top level."""
+    kind, around = binding.kind(), binding.ancestors()
+    if kind in ("arrow_function", "catch_clause", "function_expression"):
+        return binding
+    keyword = binding.field("kind") or (around[0].field("kind") if around else None)
+    if source.language == "go" or (keyword and keyword.text() in ("let", "const")):
+        holders = (binding, *around) if kind == "for_in_statement" else around
+        return next((up for up in holders if _BLOCK.search(up.kind())), None)
+    return scope_of(around)
 
 
 def is_used(source: Source, name: str) -> bool:
@@ -120,8 +135,7 @@ def module_of(path: str) -> str:
     return re.sub(r"(/__init__|/index)?(\.(pyi?|[cm]?[jt]sx?))?$", "", path, count=1)
 
 
-def _bound(holder: "SgNode") -> Iterator[str]:
-    stack = [holder]
+def _bound(stack: list["SgNode"]) -> Iterator[str]:
     while stack:
         node = stack.pop()
         if node.kind() in _NAMES:

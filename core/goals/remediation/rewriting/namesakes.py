@@ -2,12 +2,13 @@
 
 import builtins
 import re
-import sys
+from collections import defaultdict
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from importlib import import_module
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from core.goals.extraction.vocabulary import words
-from core.rules.bindings import Defined, Imported, defined, imported, scope_of
+from core.rules.bindings import Defined, Imported, defined, imported, reach_of, scope_of
 from core.rules.rule import Detection
 from core.rules.source import Source, Span
 from core.rules.syntax import SCRIPT, find, span
@@ -15,74 +16,111 @@ from core.rules.syntax import SCRIPT, find, span
 if TYPE_CHECKING:
     from ast_grep_py import SgNode
 
-_OWNER_OR_CALLEE = ("object", "operand", "function", "constructor")
-_ALSO_VARIABLES = {"calendar", "email", "html", "platform"}
-_SCRIPT_NAMES = re.compile(
-    "Array|BigInt|Boolean|Buffer|Date|Error|Function|Intl|JSON|Map|Math|Number|Object|Promise"
-    "|Reflect|RegExp|Set|String|Symbol|URL|console|crypto|document|globalThis|history|location"
-    "|navigator|process|window|(local|session)Storage|alert|atob|btoa|confirm|eval|fetch|prompt"
-    "|(un)?escape|is(Finite|NaN)|parse(Float|Int)|(clear|set)(Interval|Timeout)|structuredClone"
-    "|(de|en)codeURI(Component)?|assert|child_process|fs|https?|os|path|querystring|util|zlib"
-)
+Meaning = Literal["standard", "foreign", "own"]
+
+
+class Reach(NamedTuple):
+    start: int
+    end: int
+    is_class: bool = False
 
 
 def namesakes(source: Source, detection: Detection, wanted: list[Imported]) -> Iterator[int]:
-    """Where each starts. Of the team's own names, only one that hides an import can be told."""
+    """Where each starts."""
     pattern = re.sub(r"\\\w", " ", f"{detection.pattern} {detection.rule}")
     imports = imported(source)
     for name in set(re.findall(r"(?<![\w.$])[A-Za-z_]\w*", pattern)):
         importing = [one for one in imports if one.name == name]
-        defining = [one for one in defined(source, name) if not _stands_for_the_original(one)]
-        uses = find(source, ["identifier"], regex=f"^{name}$") if importing or defining else []
-        for use in filter(_is_owner_or_callee, uses):
-            outer = [(_reach(source, scope_of(it.statement.ancestors())), it) for it in importing]
-            outer = [(reach, one) for reach, one in outer if reach[0] <= span(use)[0] < reach[1]]
-            nearest = max((reach[0] for reach, _ in outer), default=-1)
-            foreign = any(_is_foreign(one, wanted) for reach, one in outer if reach[0] == nearest)
-            hidden = any(_hides(source, one, span(use)[0], nearest) for one in defining)
-            if (hidden and outer) or ((hidden or foreign) and _is_the_languages(source, use)):
-                yield span(use)[0]
+        if not importing and not _is_known(source, name):
+            continue
+        meanings = _meanings(source, name, importing, wanted)
+        waiting, entered = sorted(meanings, key=lambda it: (-it.start, it.end)), list[Reach]()
+        for use in find(source, ["identifier"], regex=f"^{name}$") if meanings else ():
+            at = span(use)[0]
+            while waiting and waiting[-1].start <= at:
+                entered.append(waiting.pop())
+            entered = [reach for reach in entered if at < reach.end]
+            seen = [meanings[it] for it in entered if not it.is_class or _is_right_in(it, use)]
+            if seen and seen[-1] != {"standard"} and _is_another(source, use, seen):
+                yield at
 
 
-def _is_owner_or_callee(use: "SgNode") -> bool:
-    parts = map((use.parent() or use).field, _OWNER_OR_CALLEE)
-    return any(part and span(part) == span(use) for part in parts)
+def _meanings(
+    source: Source, name: str, importing: list[Imported], wanted: list[Imported]
+) -> dict[Reach, set[Meaning]]:
+    """What shares a `try` or an `if` with the standard import is a fallback for it."""
+    bound: list[tuple[SgNode, Meaning]] = [
+        (one.statement, "foreign" if _is_foreign(one, wanted) else "standard") for one in importing
+    ]
+    loaded = re.search(rf"\b{name} = (require|await import)\(.(node:)?{name}[/'\"]", source.plain)
+    bound += [(one.node, "own") for one in defined(source, name) if _is_own(one, bool(loaded))]
+    placed = [(_reach(source, node), _choice(node), it) for node, it in bound]
+    tried = {(reach, choice) for reach, choice, it in placed if choice and it == "standard"}
+    meanings = defaultdict(set)
+    for reach, choice, meaning in placed:
+        meanings[reach].add("standard" if (reach, choice) in tried else meaning)
+    return meanings
 
 
-def _is_the_languages(source: Source, use: "SgNode") -> bool:
-    """A module is never called, and `input.strip()` is not about the built-in `input`."""
-    name = use.text()
+def _is_another(source: Source, use: "SgNode", seen: list[set[Meaning]]) -> bool:
+    """Of the team's own names, only one that hides an import can be told."""
+    name, parent = use.text(), use.parent() or use
+    parts = map(parent.field, ("object", "operand", "function", "constructor"))
+    if not any(part and span(part) == span(use) for part in parts):
+        return False
+    member = parent.field("attribute") or parent.field("property")
+    if _is_standard(source, name, member.text() if member else ""):
+        return True
+    hidden = set().union(*seen[:-1]) - {"own"}
+    return "own" in seen[-1] and bool(hidden - {"standard"} if _is_known(source, name) else hidden)
+
+
+def _is_known(source: Source, name: str) -> bool:
+    if source.language == "python":
+        return name in words("standard_python") or hasattr(builtins, name)
+    names = (one.partition(".")[0] for one in words("standard_script"))
+    return source.language in SCRIPT and name in names
+
+
+def _is_standard(source: Source, name: str, member: str) -> bool:
+    """Without a member, it is called. `socket.send` and `input.strip` are not standard."""
     if source.language != "python":
-        return source.language in SCRIPT and bool(_SCRIPT_NAMES.fullmatch(name))
-    if not (attribute := (use.parent() or use).field("attribute")):
-        return hasattr(builtins, name)
-    if name in sys.stdlib_module_names:
-        return name not in words("variables") | _ALSO_VARIABLES
-    return hasattr(builtins, name) and hasattr(getattr(builtins, name), attribute.text())
+        spelt = {f"{name}.", f"{name}.{member}"} if member and name[0].islower() else {name}
+        return source.language in SCRIPT and not spelt.isdisjoint(words("standard_script"))
+    if member and name in words("standard_python"):
+        return hasattr(import_module(name), member)
+    return hasattr(builtins, name) and (not member or hasattr(getattr(builtins, name), member))
 
 
 def _is_foreign(one: Imported, wanted: list[Imported]) -> bool:
-    home = re.split("[./]", one.written)[0]
-    return home not in (one.name.lower(), "builtins") and not any(map(one.same_as, wanted))
+    same = re.split("[./]", one.written)[0] == one.name.lower() or one.written in words("stand_ins")
+    return not same and not any(map(one.same_as, wanted))
 
 
-def _stands_for_the_original(one: Defined) -> bool:
-    """`const fs = require("fs").promises`, or `declare const process`."""
-    loads = rf"\S+ = (require|await import)\(.(node:)?{one.name}\b[/'\"]"
+def _is_own(one: Defined, loaded: bool) -> bool:
+    """Not `fs = require("fs").promises`, `console = window.console` or `declare const process`."""
+    text = one.node.text()
+    same = rf"\S+ = (None$|(window|global|globalThis)\.{one.name}$|(require|await import)\()"
+    if re.match(same, text) and (loaded or "(" not in text):
+        return False
     ambient = any(up.kind() == "ambient_declaration" for up in one.node.ancestors())
-    return ambient or bool(re.match(loads, one.node.text()))
+    return not ambient and not (loaded and text == one.name)
 
 
-def _hides(source: Source, one: Defined, use: int, import_reach: int) -> bool:
-    """In Python, what is assigned beside an import is a fallback for it."""
-    start, end = _reach(source, one.scope)
-    if source.language == "go":  # `path := path.Join(a, b)` calls the package
-        start = span(one.node)[1]
-    return import_reach + (source.language == "python") <= start <= use < end
+def _reach(source: Source, binding: "SgNode") -> Reach:
+    """Go's `path := path.Join(a, b)` calls the package."""
+    scope = reach_of(source, binding)
+    start, end = span(scope) if scope else (-1, len(source.plain))
+    if source.language == "go" and scope:
+        start = span(binding)[1]
+    return Reach(start, end, scope is not None and "class" in scope.kind())
 
 
-def _reach(source: Source, scope: "SgNode | None") -> Span:
+def _is_right_in(reach: Reach, use: "SgNode") -> bool:
     """What a class binds is out of its methods' reach."""
-    if scope is None:
-        return 0, len(source.plain)
-    return (0, 0) if "class" in scope.kind() else (span(scope)[0] + 1, span(scope)[1])
+    return span(scope_of(use.ancestors()) or use)[0] == reach.start
+
+
+def _choice(binding: "SgNode") -> Span | None:
+    kinds = ("try_statement", "if_statement")
+    return next((span(up) for up in binding.ancestors() if up.kind() in kinds), None)
