@@ -24,17 +24,24 @@ def spans_lines(pattern: str) -> bool:
 
 
 def has_brackets(pattern: str) -> bool:
-    return not _LOOSER.keys().isdisjoint(TOKEN.findall(pattern))
+    return not _LOOSER.keys().isdisjoint(_tokens(pattern))
 
 
 def in_any_layout(pattern: str) -> str:
     """Brackets may be padded, and a line may break inside round ones or after a comma."""
-    tokens = TOKEN.findall(pattern)
+    tokens = _tokens(pattern)
     own = tokens if spans_lines(pattern) else map(_on_its_line, tokens)
     return "".join(
         r"(?:\s+)" if (before, token) == (",", " ") else _LOOSER.get(token, token)
         for before, token in zip(["", *tokens], own, strict=False)
     )
+
+
+def _tokens(pattern: str) -> list[str]:
+    def escaped(found: re.Match[str]) -> str:
+        return found[0] if found[1] is None else re.escape(found[1]).replace(r"\ ", " ")
+
+    return TOKEN.findall(re.sub(r"(?s)\\Q(.*?)(?:\\E|\Z)|\\.", escaped, pattern))
 
 
 def _on_its_line(token: str) -> str:

@@ -1,5 +1,7 @@
 """A rewrite changes its instances and their imports, and no other byte."""
 
+import time
+
 import pytest
 
 from core.config import Config
@@ -116,6 +118,7 @@ def test_text_gets_brackets_only_in_place_of_an_expression(path, pattern, rewrit
 MERGE = "Object.assign({}, $A, $B)", "{ ...$A, ...$B }"
 POWER = "Math.pow($A, $B)", "$A ** $B"
 IS_NIL = "isNil($X)", "$X == null"
+RETURN = "function () { return $X }", "() => $X"
 UNWRAP = "old($X)", "$X"
 
 
@@ -161,6 +164,11 @@ UNWRAP = "old($X)", "$X"
         ),
         (UNWRAP, "class A extends old(b || c) {}", "class A extends (b || c) {}"),
         (UNWRAP, "for (let a = old(b in c); ; ) {}", "for (let a = (b in c); ; ) {}"),
+        (("old.div", "now('div')"), "a = old.div`b`", "a = now('div')`b`"),
+        (UNWRAP, "a = old(b?.c())`d`", "a = (b?.c())`d`"),
+        (RETURN, "f(function () { return a, b }, c)", "f(() => (a, b), c)"),
+        (("old($X)", "log(), $X"), "a = old(b)", "a = (log(), b)"),
+        (("both($$$A)", "$$$A"), "f(both(a, b))", "f(a, b)"),
         (UNWRAP, "a = +old(++b)", "a = +(++b)"),
         (IS_NIL, "f()\nisNil(a || b)", "f()\n;(a || b) == null"),
         (IS_NIL, "f();\nisNil(a || b);", "f();\n(a || b) == null;"),
@@ -177,6 +185,70 @@ UNWRAP = "old($X)", "$X"
 )
 def test_a_script_is_read_as_the_rewrite_means(path, goal, before, after):
     assert text(before, *goal, path=path) == after
+
+
+@pytest.mark.parametrize(
+    ("goal", "code"),
+    [
+        (("$X!", "$X"), "a = new mod!.Client(1)"),
+        (("$X!", "$X"), "a = new this.Client!()"),
+        (("$X!", "must($X)"), "a = b + c!"),
+        (("$X!.$Y", "$X?.$Y"), "a = !h!.ok"),
+        (("$X!.$Y", "$X?.$Y"), "a = n && o!.p"),
+        (("$A && $B", "both($A, $B)"), "a = n && o!.p"),
+        (("old($A == $B)", "now($A, $B)"), "old(n && o!.p == q)"),
+    ],
+)
+def test_what_the_grammar_groups_wrongly_at_a_non_null_assertion_is_left(goal, code):
+    done = rewritten(code, *goal, path="a.ts")
+    assert (done.content.decode(), done.obstacle) == (code, "grouping")
+
+
+@pytest.mark.parametrize(
+    ("goal", "before", "after"),
+    [
+        (("$X!.$Y", "$X?.$Y"), "a = await b!.c; f((d || e)!.g)", "a = await b?.c; f((d || e)?.g)"),
+        (("old($X)", "now($X)"), "a = b && old(c + d!)!.e", "a = b && now(c + d!)!.e"),
+        (("old($X)", "$X.size()"), "a = old(n && o!.p)", "a = (n && o!.p).size()"),
+        (("old($X)", "$X + 1"), "a = b && old(c)!.d", "a = b && (c + 1)!.d"),
+        (("old($X)", "$X as B"), "a = old(c)!", "a = (c as B)!"),
+    ],
+)
+def test_a_non_null_assertion_keeps_its_operand(goal, before, after):
+    assert text(before, *goal, path="a.ts") == after
+
+
+@pytest.mark.parametrize(
+    ("path", "rewrite", "before", "after"),
+    [
+        ("a.js", r"now(`x \1`, `${2 * \1}`)", "old(a + b)", "now(`x a + b`, `${2 * (a + b)}`)"),
+        ("a.js", r"now(`\1.5s` /* \1.x */)", "old(1)", "now(`1.5s` /* 1.x */)"),
+        ("a.js", r"\1n", "a = old(-1)", "a = -1n"),
+        ("a.py", r"""now("it's \1", 2 * \1)""", "old(a + b)", """now("it's a + b", 2 * (a + b))"""),
+        ("a.py", r"\1.0", "a = old(1)", "a = 1.0"),
+        ("a.go", r"now(`a \1`)", "var a = old(b + c)", "var a = now(`a b + c`)"),
+        ("A.java", r"\1L", "class A { long a = old(-1); }", "class A { long a = -1L; }"),
+        ("a.rs", r"\1.0", "fn f() { g(old(a + b)); }", "fn f() { g((a + b).0); }"),
+    ],
+)
+def test_a_group_gets_no_brackets_in_a_string_a_comment_or_a_number(path, rewrite, before, after):
+    assert text(before, r"\bold\((.+?)\)", rewrite, path=path, engine="regex") == after
+
+
+def test_a_bare_tuple_stays_one_value():
+    code = "def f():\n    return a, b\n"
+    assert "yield now((a, b))" in text(code, "return $X", "yield now($X)")
+    assert "yield a, b" in text(code, "return $X", "yield $X")
+
+
+def test_a_long_file_takes_no_longer_for_each_instance():
+    def seconds(count):
+        code = "class A:\n" + "  def t(self, json):\n    self.old(json.loads(self.a))\n" * count
+        started = time.process_time()
+        rewritten(code, "self.old(json.loads($A))", "now($A)")
+        return time.process_time() - started
+
+    assert seconds(2000) < 30 * seconds(200)
 
 
 def test_a_group_that_is_an_expression_stays_whole():
@@ -198,6 +270,23 @@ def test_a_group_that_is_an_expression_stays_whole():
         ("a.py", "random.choice", "import random\ndef f():\n  random = g()\n  random.choice(a)"),
         ("a.py", "random.choice", "import random\n[random.choice(a) for random in b]"),
         ("a.py", "random.choice", "random = Random(1)\nrandom.choice(a)"),
+        ("a.py", "random.choice", "import random\nrandom = random.Random(1)\nrandom.choice(a)"),
+        ("a.py", "random.choice", "import random\nif a: random = R(1)\nrandom.choice(a)"),
+        ("a.py", "random.choice", "class A:\n  from numpy import random\n  a = random.choice(5)"),
+        ("a.js", "setTimeout", "import { setTimeout } from 'timers/promises';\nsetTimeout(1)"),
+        ("a.js", "path.join", "for (const path of a) path.join('/')"),
+        ("a.js", "path.join", "if (a) { var path = [] }\npath.join('/')"),
+        ("a.js", "_.isNil", "import _ from 'lodash';\ntry {} catch (_) { _.isNil(b) }"),
+        (
+            "a.go",
+            "log.Print",
+            'package a\nimport "log"\nfunc f() { var a, log = g(); log.Print(a) }',
+        ),
+        (
+            "a.go",
+            "log.Print",
+            'package a\nimport "log"\nfunc f() { if log := g(); a { log.Print(a) } }',
+        ),
         ("a.py", "time.time", "from datetime import time\ntime.time()"),
         ("a.py", "open", "from gzip import open\nopen(a)"),
         ("a.py", "print", "def f(print): print(a)"),
@@ -234,6 +323,26 @@ def test_a_name_that_means_something_else_is_left(path, call, code, any_spelling
         ("a.py", "json.loads", "import json\ndef f(json): pass\njson.loads(a)"),
         ("a.py", "json.loads", "def f(json):\n  def g():\n    import json\n    json.loads(a)"),
         ("a.py", "list", "class A:\n  def list(self): return list(a)"),
+        ("a.py", "socket.send", "import socket\ndef f(socket): socket.send(a)"),
+        ("a.py", "random.randn", "from numpy import random\nrandom.randn(1)"),
+        ("a.py", "open", "from io import open\nopen(a)"),
+        ("a.py", "json.loads", "try: import ujson as json\nexcept E: import json\njson.loads(a)"),
+        ("a.js", "history.push", "const history = useHistory();\nhistory.push(a)"),
+        ("a.js", "assert.equal", "const { assert } = require('chai');\nassert.equal(a, b)"),
+        ("a.js", "assert.equal", "test(assert => assert.equal(a, b))"),
+        ("a.js", "path.substr", "import path from 'path';\nf(path => path.substr(1))"),
+        ("a.js", "fs.exists", "const fs = require('fs-extra');\nfs.exists(a)"),
+        ("a.js", "fs.exists", "let fs;\nif (a) fs = require('fs');\nfs.exists(a)"),
+        ("a.js", "fetch", "import fetch from 'node-fetch';\nfetch(a)"),
+        ("a.js", "console.log", "var console = window.console;\nconsole.log(a)"),
+        ("a.js", "document.write", "(function (document) { document.write(a) })(document)"),
+        ("a.js", "path.join", "path.join(a);\nfor (const path of a) {}\n{ let path }"),
+        ("a.js", "_.isNil", "import _ from 'lodash';\ntry {} catch (_) {}\n_.isNil(a)"),
+        (
+            "a.go",
+            "log.Print",
+            'package a\nimport "log"\nfunc f() { for log := range a {}; log.Print(a) }',
+        ),
         ("a.js", "fs.exists", 'const fs = require("fs");\nfs.exists(a)'),
         ("a.js", "fs.stat", 'const fs = require("fs").promises;\nfs.stat(a)'),
         ("a.js", "fs.stat", "import { promises as fs } from 'node:fs';\nfs.stat(a)"),

@@ -1,7 +1,7 @@
 """Brackets and semicolons that JavaScript needs, where its grammar in tree-sitter forgives much."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from typing import TYPE_CHECKING
 
 from core.rules.source import Source, Span
@@ -21,8 +21,30 @@ _LOGICAL = {"&&", "||"}
 
 def expression(source: Source, code: str) -> "SgNode | None":
     """`code` parsed by itself, in the file's language."""
-    value = (len(_ASSIGNING), len(_ASSIGNING) + len(code))
-    return nodes_at(Source(source.path, f"{_ASSIGNING}{code});\n"), [value]).get(value)
+    alone = without_assertions(Source(source.path, f"{_ASSIGNING}{code});\n"))
+    value = (len(_ASSIGNING), len(alone.plain[:-3].rstrip()))
+    return nodes_at(alone, [value]).get(value)
+
+
+def without_assertions(source: Source) -> Source:
+    """Tree-sitter reads `a + b!.c` as `(a + b)!.c`, and rightly with a space for the `!`."""
+    ends = [span(node)[1] for node in _assertions(source)]
+    return edited(source, [Edit(end - 1, end, " ") for end in ends]) if ends else source
+
+
+def misgrouped(source: Source) -> set[Span]:
+    """The nodes that only such a reading makes, and so a pattern should not have matched."""
+    false = set()
+    for node in _assertions(source):
+        inner, parts = node.named_children()[0], []
+        while re.search(f"{_INFIX}|{_UNARY}|update", inner.kind()) or _is_bare_new(inner):
+            parts.append(inner)
+            inner = inner.named_children()[-1]
+        while parts and re.search(f"{_OWNING}|{_INFIX}|{_UNARY}", _parent(node).kind()):
+            parts.append(node)
+            node = _parent(node)
+        false |= set(map(span, parts))
+    return false
 
 
 def misread(source: Source, values: Collection[Span], bracketed: Collection[Span]) -> set[Span]:
@@ -56,17 +78,31 @@ def joined(source: Source, starts: Collection[int]) -> set[int]:
     return suspects and suspects - statement_starts(source)
 
 
+def _assertions(source: Source) -> list["SgNode"]:
+    return find(source, ["non_null_expression"], regex=r"!\z") if "!" in source.plain else []
+
+
+def _parent(node: "SgNode") -> "SgNode":
+    return node.parent() or node
+
+
+def _is_bare_new(node: "SgNode") -> bool:
+    return node.kind() == "new_expression" and not node.field("arguments")
+
+
 def _opens_wrongly(value: "SgNode", slot: "SgNode") -> bool:
     """`{` would open a block, and `function` or `class` a declaration."""
     opening = re.match(r"\{|(?:(?:async\s+)?function|class)(?![\w$])", value.text())
+    if not opening:
+        return False
     led = [up for up in (slot, *slot.ancestors()) if span(up)[0] == span(slot)[0]]
     before = led[-1].prev()
     while before and before.kind() == "comment":
         before = before.prev()
     after = before.kind() if before else ""
     statement = any(up.kind() == "expression_statement" for up in led)
-    if not opening or opening[0] == "{":
-        return bool(opening) and (statement or after == "=>")
+    if opening[0] == "{":
+        return statement or after == "=>"
     declares = re.search("function|class", value.kind())
     if statement:
         return not (declares and value.field("name") and led[1].kind() == "expression_statement")
@@ -74,17 +110,18 @@ def _opens_wrongly(value: "SgNode", slot: "SgNode") -> bool:
 
 
 def _binds_wrongly(value: "SgNode", slot: "SgNode") -> bool:
-    parent = slot.ancestors()[0]
+    parent = _parent(slot)
     kind, around, first = value.kind(), parent.kind(), span(parent)[0] == span(slot)[0]
     signs = {sign.text() for node in (value, parent) if (sign := node.field("operator"))}
-    tags = first and (after := slot.next()) and after.kind() == "template_string"
-    if (tags or _is_constructed(slot)) and _calls_or_may_stop(value):
-        return True
+    tags = first and (given := parent.field("arguments")) and given.kind() == "template_string"
+    links = set(_links(value))
+    may_stop = not links.isdisjoint(("optional_chain", "?."))
+    if (tags and may_stop) or ((may_stop or "arguments" in links) and _is_constructed(slot)):
+        return True  # after `new`, the first call takes the arguments
     if "in" in signs and any(_begins_a_loop(up) for up in slot.ancestors()):
         return True
     if (first and re.search(_OWNING, around)) or re.search("new_|heritage|extends", around):
-        bare_new = kind == "new_expression" and not value.field("arguments")
-        return bare_new or bool(re.search(f"{_LOOSEST}|{_INFIX}|{_UNARY}|update", kind))
+        return _is_bare_new(value) or bool(re.search(f"{_LOOSEST}|{_INFIX}|{_UNARY}|update", kind))
     if re.search(f"{_INFIX}|{_UNARY}", around) or (first and "ternary" in around):
         power = first and (sign := parent.field("operator")) and sign.text() == "**"
         mixed = "??" in signs and signs & _LOGICAL
@@ -93,18 +130,18 @@ def _binds_wrongly(value: "SgNode", slot: "SgNode") -> bool:
 
 
 def _begins_a_loop(node: "SgNode") -> bool:
-    initializer = (node.parent() or node).field("initializer")
+    initializer = _parent(node).field("initializer")
     return initializer is not None and span(initializer) == span(node)
 
 
 def _is_constructed(node: "SgNode") -> bool:
-    parent = node.ancestors()[0]
+    parent = _parent(node)
     owns = re.search("member|subscript", parent.kind()) and span(parent)[0] == span(node)[0]
     return _is_constructed(parent) if owns else parent.kind() == "new_expression"
 
 
-def _calls_or_may_stop(value: "SgNode | None") -> bool:
-    """After `new`, the first call takes the arguments. Neither it nor a tag allows `?.`."""
-    while value and value.kind() != "call_expression" and not value.field("optional_chain"):
-        value = value.field("object")
-    return bool(value)
+def _links(value: "SgNode | None") -> Iterator[str]:
+    """The kinds of the parts in a chain such as `a?.b(c).d`."""
+    while value and re.search("member|subscript|call", value.kind()):
+        yield from (part.kind() for part in value.children())
+        value = value.field("object") or value.field("function")

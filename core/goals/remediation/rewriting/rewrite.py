@@ -12,7 +12,7 @@ from msgspec import Struct
 from core.config import Config
 from core.errors import Invalid
 from core.goals.goal import Remediation
-from core.goals.remediation.rewriting import imports, template
+from core.goals.remediation.rewriting import brackets, imports, template
 from core.goals.remediation.rewriting.modules import Modules
 from core.goals.remediation.rewriting.namesakes import namesakes
 from core.rules.bindings import (
@@ -48,6 +48,7 @@ Obstacle = Literal[
     "line_ends",
     "spelling",
     "namesake",
+    "grouping",
 ]
 
 
@@ -151,34 +152,46 @@ class Rewriter:
             if found and source.language
             else []
         )
+        misgrouped = brackets.misgrouped(source) if by_syntax else set()
+        any_layout = self.rule.detection.any_spelling and not by_syntax
+        tuples = template.lone_commas(source) if any_layout else []
         fills: list[template.Filled] = []
         for place in sorted(found, key=lambda place: (place[0], -place[1])):
             start, node = place[0], nodes.get(place)
             if fills and start < fills[-1].edit.end:
                 continue
-            if callee := found[place].get(CALLEE):
+            captures = template.unwrapped(source, found[place]) if any_layout else found[place]
+            if callee := captures.get(CALLEE):
                 filled, node = template.with_name(source, callee, pattern, self.text), None
             elif node and not self.text:
                 filled = template.removal(source, node, found)
             elif by_syntax:
-                filled = template.with_variables(source, place, found[place], self.text, node)
+                filled = template.with_variables(source, place, captures, self.text, node)
             else:
-                filled = template.with_groups(source, place, found[place], self.text, node)
+                filled = template.with_groups(source, place, captures, self.text, node)
             notes = [note.text() for note in find(source, COMMENTS, node)] if node else []
             kept = Source("", filled.edit.text).plain if filled and notes else ""
             if is_code and (source.in_comment(start) or strings(start)):
                 obstacles.append("prose")
-            elif _spells_out(place, found[place] if by_syntax else {}, strangers):
+            elif _spells_out(place, captures if by_syntax else {}, strangers):
                 obstacles.append("namesake")
+            elif (
+                not misgrouped.isdisjoint((place, *captures.values()))
+                or (is_code and not node and template.ends_early(source, place, captures))
+                or (tuples and _spells_out(place, {**captures, "0": None}, tuples))
+            ):
+                obstacles.append("grouping")
             elif taken(start):
                 obstacles.append("clash")
-            elif (
-                by_syntax and not callee and template.has_more(source, place, found[place], pattern)
-            ):
+            elif by_syntax and not callee and template.has_more(source, place, captures, pattern):
                 obstacles.append("more")
             elif not filled:
                 obstacles.append("spelling" if callee else "value")
-            elif self.text and node and any(it not in kept and it != node.text() for it in notes):
+            elif (
+                self.text and node and any(it not in kept and it != node.text() for it in notes)
+            ) or (
+                not node and captures != found[place] and any(map(source.in_comment, range(*place)))
+            ):
                 obstacles.append("comment")
             else:
                 fills.append(filled)

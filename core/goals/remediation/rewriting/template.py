@@ -11,7 +11,7 @@ from core.goals.remediation.rewriting import brackets
 from core.rules.calls import call_in, renamed
 from core.rules.detect import VARIABLE
 from core.rules.source import Source, Span
-from core.rules.syntax import SCRIPT, Edit, edited, excerpt, nodes_at, span
+from core.rules.syntax import SCRIPT, Edit, edited, excerpt, find, nodes_at, root, span
 
 if TYPE_CHECKING:
     from ast_grep_py import SgNode
@@ -24,6 +24,8 @@ _LOOSE = (
     "|instanceof|conjunction|disjunction|satisfies|update)_expression"
 )
 _NO_EXPRESSION = "declar|statement|definition|import|string|comment|type|param"
+_TEXT = "string|str_text|comment|heredoc|regex|jsx_text"
+_TAKES_ONE = "_expression$|operator|assignment|declarator|arrow|pair"  # elsewhere, a list may do
 _BLOCKS = ("module", "program", "block", "statement_block", "switch_case", "statement_list")
 
 Captures = Mapping[str, Span | None]
@@ -47,14 +49,42 @@ def with_groups(
         if (name := next(filter(None, found.groups()))) in groups:
             text, done = text + template[done : found.start()], found.end()
             value = excerpt(source, *(group := groups[name] or (0, 0)))
-            kind, quoted = parts.get(group), len(re.findall("[\"']", template[:done])) % 2
-            if kind and not quoted and not re.search(f"{_NO_EXPRESSION}|pattern", kind):
+            runs_on = r"\w|\.(?![^\W\d])" if re.search(r"\b\d+\Z", value) else r"\w"  # `1.0`, `1L`
+            kind = None if re.match(runs_on, template[done:]) else parts.get(group)
+            if kind and not re.search(f"{_NO_EXPRESSION}|pattern", kind):
                 values.append((len(text), len(text) + len(value)))
             text += value
     text += template[done:]
     operands = [(a, b) for a, b in values if _whole(source, text[a:b])]
-    whole = _whole(source, text) if expression else ()
+    whole = _whole(source, text, "," in text and _takes_one(node)) if expression else ()
     return Filled(Edit(*place, text), (*operands, *whole), tuple(values), expression)
+
+
+def unwrapped(source: Source, groups: Captures) -> Captures:
+    """Without the indentation, last comma and comments that a wrapped call has at its brackets."""
+    bare = dict(groups)
+    for name, group in groups.items():
+        if group and (code := _trimmed(source, group))[0] < code[1]:
+            first, last = _widened(source, code, groups["0"] or group)
+            start = code[0] if "\n" in source.plain[first : code[0]] else group[0]
+            bare[name] = start, code[1] if "\n" in source.plain[code[1] : last] else group[1]
+    return bare
+
+
+def ends_early(source: Source, place: Span, groups: Captures) -> bool:
+    """Whether the `)` that a regex took for its call's own closes one in a group: `f(g(a)`."""
+    unclosed = [
+        (start, end)
+        for start, end in filter(None, groups.values())
+        if source.plain.count("(", start, end) > source.plain.count(")", start, end)
+    ]
+    return place in unclosed and any(")" in source.plain[end : place[1]] for _, end in unclosed)
+
+
+def lone_commas(source: Source) -> list[int]:
+    """Where each `(a, )` closes. To a regex in any layout, it looks like `(a)`."""
+    tuples = find(source, ["tuple", "tuple_expression"], regex=r",\s+\)\z")
+    return sorted(span(one)[1] - 1 for one in tuples if len(one.named_children()) == 1)
 
 
 def with_variables(
@@ -89,7 +119,8 @@ def with_variables(
     if source.plain[place[1] - 1] == ";" and not text.endswith((";", "}")):
         text += ";"
     block = node and re.search(_NO_EXPRESSION, node.kind()) and text.rstrip(";").endswith("}")
-    return Filled(Edit(*place, text), (*operands, *_whole(source, text)), tuple(values), not block)
+    whole = _whole(source, text, "," in text and _takes_one(node))
+    return Filled(Edit(*place, text), (*operands, *whole), tuple(values), not block)
 
 
 def with_name(source: Source, callee: Span, pattern: str, template: str) -> Filled | None:
@@ -146,13 +177,20 @@ def applied(source: Source, fills: list[Filled]) -> Source:
         values += [(at + first, at + last) for first, last in captured]
         wholes += [(at, at + len(text.rstrip(";")))] if is_value else []
         shift += len(text) - (end - start)
-    split = set(operands) - nodes_at(result, operands).keys()
+    read = brackets.without_assertions(result)
+    asserted = {(a, b) for a, b in operands if read.plain[b : b + 1] != result.plain[b : b + 1]}
+    operands, values, wholes = (
+        [(a, a + len(read.plain[a:b].rstrip())) for a, b in places]
+        for places in (operands, values, wholes)
+    )
+    split = asserted | (set(operands) - nodes_at(read, operands).keys())
     split = {(a, b) for a, b in split if not result.plain[a:b].isdigit() or result.plain[b] == "."}
     # Some grammars take all of `a + b` for the owner in `a + b.c`.
     owners = {(a, b) for a, b in operands if re.match(r"(?:\.|->)\w", result.plain[b : b + 3])}
     split |= {(a, b) for a, b in owners if re.search(r"^[-!&*]|\s", result.plain[a:b])}
+    split -= _in_text(read, split)
     for level in (values, wholes) if source.language in SCRIPT else ():
-        split |= brackets.misread(result, level, split)
+        split |= brackets.misread(read, level, split)
     if not split:
         return result
     edits = [edit for a, b in split for edit in (Edit(a, a, "("), Edit(b, b, ")"))]
@@ -172,15 +210,35 @@ def _moved(offsets: Iterable[int], edits: list[Edit]) -> dict[int, int]:
     return moved
 
 
+def _in_text(source: Source, places: Collection[Span]) -> set[Span]:
+    """Those in a string or a comment, and not in code that it interpolates."""
+    ordered, kinds = sorted(places), dict[Span, str]()
+    stack = [root(source)] if places else []
+    while stack:
+        start, end = span(node := stack.pop())
+        if inside := ordered[bisect_left(ordered, (start,)) : bisect_left(ordered, (end,))]:
+            if re.search(_TEXT, node.kind()) or inside[0] in kinds:
+                kinds |= {place: node.kind() for place in inside if place[1] <= end}
+            stack += node.named_children()
+    return {place for place, kind in kinds.items() if re.search(_TEXT, kind)}
+
+
 def _is_block_or_pattern(instance: "SgNode | None", code: str, place: Span) -> bool:
     parts = instance.find_all(regex=r"\A\{") if instance and code.startswith("{") else []
     return any(span(it) == place and re.search("block|body|pattern", it.kind()) for it in parts)
 
 
-def _whole(source: Source, code: str) -> tuple[Span, ...]:
+def _whole(source: Source, code: str, with_commas: bool = True) -> tuple[Span, ...]:
     """The span of `code`, if it is an expression that a neighbouring operator could split."""
-    node = brackets.expression(source, code)
-    return ((0, len(code)),) if node and re.search(_LOOSE, node.kind()) else ()
+    node, commas = brackets.expression(source, code), "sequence_e|comma_e"
+    if not node and "," in code and source.language == "python":
+        node, commas = brackets.expression(source, f"({code})"), "^tuple$"
+    loose = f"{_LOOSE}|{commas}" if with_commas else _LOOSE
+    return ((0, len(code)),) if node and re.search(loose, node.kind()) else ()
+
+
+def _takes_one(node: "SgNode | None") -> bool:
+    return bool(node and re.search(_TAKES_ONE, (node.parent() or node).kind()))
 
 
 def _closing(tail: str, following: str, indent: str) -> str:
