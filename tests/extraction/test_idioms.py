@@ -15,6 +15,16 @@ ASIDES = [
     "Could you add a test for this? It is not covered, and I don't want it to break again.",
     "I think this should be moved to the caller instead, to avoid doing the work twice.",
     "We don't need this any more, please remove it.",
+    "Good catch!",
+    "Ditto.",
+    "Same as above.",
+    "Off by one?",
+    "Can this be null?",
+    "Can you document this?",
+    "Please format this.",
+    "Please add a comment explaining this.",
+    "Can we move this to a helper function?",
+    "Does it make more sense to use `floor` instead of `round`?",
 ]
 
 

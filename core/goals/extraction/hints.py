@@ -99,7 +99,7 @@ def labelled(remark: Remark) -> Iterator[Draft]:
     # One that names an idiom outright is about that one, even if it is not there.
     if length > 2 * MAX_TERSE or asking or remark.spans or matching(hunk, "says", remark.prose):
         return
-    telling = said - stems_of("vague")
+    telling = said - stems_of("vague") - stems_of("stock")
     for idiom in sorted(signs(hunk.language), key=lambda it: len(said - it.english)):
         shared = len(said & idiom.english)
         enough = shared > (length > MAX_LABEL) and len(said - idiom.english) <= shared // 3

@@ -136,7 +136,7 @@ def _mentioned(remark: Remark, asks: list[Ask]) -> list[str]:
         return []
     there = remark.hunk.text(remark.hunk.focus if remark.spans else remark.hunk.wide)
     rare = set(re.findall(r"(?<![\w`'])[a-z]{6,}\b(?!`)", remark.wanted))
-    rare -= words("plain") | words("everyday")
+    rare -= words("plain") | words("everyday") | words("vague") | words("stock")
     whole = re.sub(r"(?i)\A(?:nit\W* )?|`|(?<=\w)\?\Z", "", remark.wanted).removesuffix(".")
     is_code = length == 1 or not stems(re.sub(r"\S*[^A-Za-z\s]\S*", "", whole)) - stems(there)
     alone = [whole] if whole and length <= MAX_LABEL and is_code else []

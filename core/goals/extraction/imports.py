@@ -150,7 +150,11 @@ def _moved(remark: Remark, old: Import, new: str, firm: bool) -> Iterator[Draft]
 
 def _is_opposed(remark: Remark, name: str) -> bool:
     ordinary = words("everyday") | words("english") | words("plain")
-    if name in words("places") or (name.lower() in ordinary and name not in remark.spans):
+    if (
+        not name.lstrip("@")
+        or name in words("places")
+        or (name.lower() in ordinary and name not in remark.spans)
+    ):
         return False
     return any(
         cue("shunned").search(sentence[: it.start()])
