@@ -108,7 +108,7 @@ def labelled(remark: Remark) -> Iterator[Draft]:
         contrary |= remark.has("removal") and said <= stems(" ".join(idiom.good))
         if (
             enough
-            and telling & idiom.english
+            and telling & idiom.called
             and not contrary
             and hunk.finds(idiom.draft, hunk.focus)
         ):

@@ -18,6 +18,7 @@ class Signs(Struct, frozen=True):
     good: set[str]
     own: set[str]  # those that its detector looks for
     english: set[str]
+    called: set[str]  # the English that names it, or its cure
     on_request: bool
 
 
@@ -30,7 +31,8 @@ def signs(language: str | None, requested: bool = False) -> list[Signs]:
             own = re.sub(r"\\.", " ", it.regex or f"{it.pattern} {it.rule}")
             bad, good, sought = ({*pieces(code)} for code in (it.bad, it.good, own))
             said = stems(re.sub(r"\\.|[A-Z_]{3,}", " ", english))
-            every.append(Signs(it.draft(), bad, good, sought, said, it.on_request))
+            called = stems(f"{it.name} {it.instead} {it.comment}")
+            every.append(Signs(it.draft(), bad, good, sought, said, called, it.on_request))
     return every
 
 
