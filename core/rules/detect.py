@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any
 
 import msgspec
@@ -41,6 +41,8 @@ _SURROUNDINGS: tuple[str, ...] = (
     "a { %s; }",
 )
 _SURROUNDINGS += tuple(dict.fromkeys(_CALL_CONTEXTS.values()))
+_LETTERS = r"\pL\pM\p{Nd}\p{Pc}"
+_FOREIGN_LETTER = re.compile(r"[^\W\x00-\x7f]")
 _ANY_TEXT_PARSES = ("markdown", "yaml", "html", "bash")
 _ANY_CASE = ("php", "html", "css")  # their keywords match however they are capitalised
 
@@ -149,9 +151,28 @@ class _Regex(Detector):
         if detection.example is not None and not self.find(Source("", detection.example)):
             raise Invalid(say("rules.misses_example", example=detection.example))
 
+    @cached_property
+    def _in_any_alphabet(self) -> Any:
+        """RE2's `\\w` is ASCII. The wider class is slow to compile, and may be too large to."""
+        import re2
+
+        tokens = literals.TOKEN.findall(self._regex.pattern)
+        if "[" in tokens or r"\Q" in tokens:
+            return self._regex
+        wider = {r"\w": f"[{_LETTERS}]", r"\W": f"[^{_LETTERS}]"}
+        widened = (
+            wider.get(it) or re.sub(r"\\.", lambda m: _LETTERS if m[0] == r"\w" else m[0], it)
+            for it in tokens
+        )
+        try:
+            return re2.compile("".join(widened), self._regex.options)
+        except re2.error:
+            return self._regex
+
     def scan(self, source: Source, capturing: bool = True) -> Iterator[Found]:
         groups = self._groups.items() if capturing else ()
-        for match in self._regex.finditer(source.plain):
+        foreign = not source.plain.isascii() and _FOREIGN_LETTER.search(source.plain)
+        for match in (self._in_any_alphabet if foreign else self._regex).finditer(source.plain):
             if match.end() > match.start():
                 spans = {name: match.span(group) for name, group in groups}
                 yield match.span(), {name: s if s[0] >= 0 else None for name, s in spans.items()}

@@ -127,6 +127,15 @@ def test_a_file_is_read_however_it_was_saved(detection, content):
     assert source.text.encode("utf-8", "surrogateescape") == content
 
 
+@pytest.mark.parametrize(
+    ("pattern", "found"),
+    [(r"def \w+\(", 3), (r"def [\w.]+\(", 3), (r"def \W", 0), (r"def [^\w]", 0), (r"\\w", 1)],
+)
+def test_a_word_may_be_in_any_alphabet(pattern, found):
+    files = {"a.py": "def größe(): pass\ndef 名前(): pass\ndef size(): r'\\w'\n"}
+    assert count(Detection(pattern), files).count == found
+
+
 def test_a_regex_stays_on_one_line_unless_it_says_otherwise():
     files = {"a.txt": "old(\n)"}
     assert count(Detection(r"old\(\s*\)"), files).count == 0
