@@ -3,6 +3,7 @@
 import warnings
 from bisect import bisect_left
 from collections.abc import Collection, Iterable
+from itertools import chain
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from core.rules.source import Source, Span, has_kind
@@ -74,7 +75,20 @@ def faults(source: Source) -> int:
     if not source.language or (source.language == "python" and _compiles(source.plain)):
         return 0
     errors = root(source).find_all(kind="ERROR")
+    errors += _forgiven(source) if source.language in SCRIPT else []
     return len(errors) + _missing(root(source)) + (source.language == "python")
+
+
+def _forgiven(source: Source) -> list["SgNode"]:
+    """The grammar takes `a?.b = c` and `a && b ?? c`, and JavaScript does not."""
+    targets = ["assignment_expression", "augmented_assignment_expression"]
+    optional = {"field": "left", "regex": r"^[\w$.!]+\?\.[\w$.?]+$"}
+    signs = [{"has": {"field": "operator", "regex": it}} for it in (r"^\?\?$", r"^(&&|\|\|)$")]
+    mixed = (
+        find(source, ["binary_expression"], all=[outer], has={"kind": "binary_expression", **inner})
+        for outer, inner in (signs, signs[::-1])
+    )
+    return [*find(source, targets, has=optional), *chain(*mixed)] if "?" in source.plain else []
 
 
 def _missing(node: "SgNode") -> int:

@@ -347,6 +347,11 @@ def test_a_name_that_means_something_else_is_left(path, call, code, any_spelling
         ("a.js", "fs.stat", 'const fs = require("fs").promises;\nfs.stat(a)'),
         ("a.js", "fs.stat", "import { promises as fs } from 'node:fs';\nfs.stat(a)"),
         ("a.js", "Buffer.from", "import { Buffer } from 'buffer';\nBuffer.from(a)"),
+        ("a.js", "Buffer.from", "var Buffer = require('safe-buffer').Buffer;\nBuffer.from(a)"),
+        ("a.js", "URL.parse", "const URL = require('node:url').URL;\nURL.parse(a)"),
+        ("a.js", "fs.stat", "const fs = require('graceful-fs').promises;\nfs.stat(a)"),
+        ("a.js", "path.join", "const path = __importStar(require('path'));\npath.join(a)"),
+        ("a.js", "util.check", "import { util } from './helpers.js';\nutil.check(a)"),
         ("a.js", "expect", "import { expect } from 'vitest';\nexpect(a)"),
         ("a.ts", "process.exit", "declare const process: P;\nprocess.exit(1)"),
         ("a.go", "path.Dir", 'package a\nimport "path"\nfunc f() { path := path.Dir(a) }'),
@@ -545,6 +550,23 @@ def test_the_replacement_is_not_made_to_call_itself():
 def test_what_would_be_wrong_is_left(code, rewrite, obstacle):
     result = rewritten(code, "old($X)", rewrite, "from app import clock")
     assert (result.content.decode(), result.obstacle) == (code, obstacle)
+
+
+@pytest.mark.parametrize(
+    ("pattern", "rewrite", "engine", "code"),
+    [
+        ("$X!.$Y", "$X?.$Y", "ast-grep", "it.pattern!.lastIndex = 0;\n"),
+        (r"(\w+) = (.+) \|\| (.+);", r"\1 = \2 ?? \3;", "regex", "x = a && b || c;\n"),
+    ],
+)
+def test_a_script_that_only_the_grammar_accepts_is_not_written(pattern, rewrite, engine, code):
+    assert rewritten(code, pattern, rewrite, path="a.ts", engine=engine).obstacle == "syntax"
+
+
+def test_a_regex_that_stops_at_an_inner_bracket_can_still_rename_its_call():
+    arguments = "log.warn(str(e))\n", r"\blog\.warn\(([^)]*)\)"
+    assert text(*arguments, r"log.warning(\1)", engine="regex") == "log.warning(str(e))\n"
+    assert rewritten(*arguments, r"say(\1, 2)", engine="regex").obstacle == "grouping"
 
 
 def test_an_empty_rewrite_removes_statements():

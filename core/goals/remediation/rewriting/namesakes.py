@@ -16,6 +16,7 @@ from core.rules.syntax import SCRIPT, find, span
 if TYPE_CHECKING:
     from ast_grep_py import SgNode
 
+_LOADING = r"(__import\w+\()?(require|await import)\("
 Meaning = Literal["standard", "foreign", "own"]
 
 
@@ -52,7 +53,8 @@ def _meanings(
     bound: list[tuple[SgNode, Meaning]] = [
         (one.statement, "foreign" if _is_foreign(one, wanted) else "standard") for one in importing
     ]
-    loaded = re.search(rf"\b{name} = (require|await import)\(.(node:)?{name}[/'\"]", source.plain)
+    homes = "|".join([name.lower(), *sorted(words("stand_ins"))])
+    loaded = re.search(rf"\b{name} = {_LOADING}.(node:)?({homes})[/'\"]", source.plain)
     bound += [(one.node, "own") for one in defined(source, name) if _is_own(one, bool(loaded))]
     placed = [(_reach(source, node), _choice(node), it) for node, it in bound]
     tried = {(reach, choice) for reach, choice, it in placed if choice and it == "standard"}
@@ -100,7 +102,7 @@ def _is_foreign(one: Imported, wanted: list[Imported]) -> bool:
 def _is_own(one: Defined, loaded: bool) -> bool:
     """Not `fs = require("fs").promises`, `console = window.console` or `declare const process`."""
     text = one.node.text()
-    same = rf"\S+ = (None$|(window|global|globalThis)\.{one.name}$|(require|await import)\()"
+    same = rf"\S+ = (None$|(window|global|globalThis)\.{one.name}$|{_LOADING})"
     if re.match(same, text) and (loaded or "(" not in text):
         return False
     ambient = any(up.kind() == "ambient_declaration" for up in one.node.ancestors())

@@ -170,14 +170,15 @@ class Rewriter:
             else:
                 filled = template.with_groups(source, place, captures, self.text, node)
             notes = [note.text() for note in find(source, COMMENTS, node)] if node else []
-            kept = Source("", filled.edit.text).plain if filled and notes else ""
+            new = filled.edit.text if filled else ""
+            kept = Source("", new).plain if notes else ""
             if is_code and (source.in_comment(start) or strings(start)):
                 obstacles.append("prose")
             elif _spells_out(place, captures if by_syntax else {}, strangers):
                 obstacles.append("namesake")
             elif (
                 not misgrouped.isdisjoint((place, *captures.values()))
-                or (is_code and not node and template.ends_early(source, place, captures))
+                or (is_code and not node and template.ends_early(source, place, captures, new))
                 or (tuples and _spells_out(place, {**captures, "0": None}, tuples))
             ):
                 obstacles.append("grouping")

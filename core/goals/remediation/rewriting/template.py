@@ -71,14 +71,20 @@ def unwrapped(source: Source, groups: Captures) -> Captures:
     return bare
 
 
-def ends_early(source: Source, place: Span, groups: Captures) -> bool:
-    """Whether the `)` that a regex took for its call's own closes one in a group: `f(g(a)`."""
+def ends_early(source: Source, place: Span, groups: Captures, text: str) -> bool:
+    """Whether the `)` that a regex took for its call's own closes one in a group: `f(g(a)`.
+
+    That does no harm if the new `text` ends as the old did, from that group on.
+    """
     unclosed = [
         (start, end)
         for start, end in filter(None, groups.values())
         if source.plain.count("(", start, end) > source.plain.count(")", start, end)
     ]
-    return place in unclosed and any(")" in source.plain[end : place[1]] for _, end in unclosed)
+    cut = [start for start, end in unclosed if ")" in source.plain[end : place[1]]]
+    rest = source.plain[min(cut, default=place[1]) : place[1]]
+    kept = text.endswith(rest) and text.count("(") > text.count(")")
+    return place in unclosed and bool(cut) and not kept
 
 
 def lone_commas(source: Source) -> list[int]:
