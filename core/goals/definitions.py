@@ -140,7 +140,9 @@ def _exempting(rule: Rule, exclusions: tuple[str, ...], known: tuple[Resolution,
 
 
 def _both(old: Sequence[T], new: Sequence[T]) -> tuple[T, ...]:
-    return tuple(filter({*new}.__contains__, old))
+    """A `!` line takes an exemption back, so it stays."""
+    kept = {*new}
+    return tuple(it for it in old if it in kept or str(it).lstrip().startswith("!"))
 
 
 def _covers(rule: Rule, paths: Collection[str]) -> bool:

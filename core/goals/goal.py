@@ -148,6 +148,7 @@ class Metadata(Struct, frozen=True, omit_defaults=True):
 
 class Goal(Struct, frozen=True, kw_only=True):
     spelt_exactly: ClassVar[bool] = True
+    slip_likeness: ClassVar[float] = 0.8  # a team's own `description` is no slip for `detection`
     id: str
     source: Source = Source()
     detection: Detection = Detection()

@@ -172,9 +172,8 @@ def _rebased(snapshot: Snapshot, goal: Goal, count: int) -> Goal:
     same = (stored.detection, stored.target) == (goal.detection, goal.target)
     if same or first != goal.baseline.count:
         return goal
-    [before] = measure_goals(snapshot, [stored])
-    last = stored.progress.current_count if before.error else before.count
-    if last is None or last == count:
+    last = stored.progress.current_count
+    if last is None or last == count or measure_goals(snapshot, [stored])[0].count == count:
         return goal
     rounded = ceil if goal.meets_target(last) else floor
     rebased = rounded(first * count / last) if last else first + count

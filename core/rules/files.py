@@ -89,15 +89,10 @@ def _field(key: str, known: dict[str, inspect.Type], owner: type) -> str:
     if same := next((name for name in known if _bare(name) == _bare(key)), None):
         return same
     meant = nearest(key, known) if getattr(owner, "spelt_exactly", False) else None
-    if meant and _is_slip(key.lower(), meant):
+    likeness = SequenceMatcher(None, key.lower(), meant or "").ratio()
+    if meant and abs(len(meant) - len(key)) <= 2 and likeness > getattr(owner, "slip_likeness", 0):
         raise ValueError(f"`{key}` is not a key; did you mean `{meant}`")
     return key
-
-
-def _is_slip(key: str, meant: str) -> bool:
-    """`targets` is one, and `description` for `detection` is another word."""
-    alike = abs(len(meant) - len(key)) <= 2 and SequenceMatcher(None, key, meant).ratio() > 0.8
-    return alike or sorted(key) == sorted(meant)
 
 
 def _bare(word: str) -> str:

@@ -131,6 +131,8 @@ class _Pairing:
         if max(len(old.text), len(new.text)) > MAX_FORMATTED:
             return False
         was, now = self.base.bare(old), self.head.bare(new)
+        if was == now and old.line == old.end_line and new.line == new.end_line:
+            return len(re.findall("['\"]", old.text)) == len(re.findall("['\"]", new.text))
         return bool(was and now) and self.head.has_at(new, was) and self.base.has_at(old, now)
 
     def _edited_in_place(
@@ -185,13 +187,20 @@ class _Pairing:
             changed = [n for n in near if n in starts or (lines[n - 1] and lines[n - 1] not in was)]
             whole = self.base.lines(old_path)[line - 1]
             for n in (n for n in changed if n in starts and words & self.head.words(path, n)):
-                piece = re.split("#|//", lines[n - 1])[0].rstrip(",")
-                yield from repeat(n, starts[n] if piece and piece in whole else 0)
+                if _is_piece(self.head.source(path).lines[n - 1], whole):
+                    yield from repeat(n, starts[n])
             yield from repeat(
                 max(changed, key=lambda n: len(words & self.head.words(path, n)), default=0)
             )
 
         return successors
+
+
+def _is_piece(line: str, whole: str) -> bool:
+    """A line that only opens a call, such as `raise Error(`, is the start of any such call."""
+    piece = _squeezed(re.split(r"\s(?:#|//)\s", line)[0]).rstrip(",")
+    closed = sum(map(piece.count, "([{")) == sum(map(piece.count, ")]}"))
+    return bool(piece) and closed and piece in whole
 
 
 def _stream(lines: Iterable[str]) -> tuple[str, list[int]]:

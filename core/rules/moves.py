@@ -38,7 +38,7 @@ def differences_once_merged(
 
 
 def _origins(change: Change, main: Tree) -> dict[str, str]:
-    """A file went to a new one with its content, or with its name and most of its lines."""
+    """A file went to a new one with its content, or with its name and half of its lines."""
     departed = sorted(path for path in change.paths if not main.id(path) and change.base.id(path))
     if not departed:
         return {}
@@ -51,7 +51,7 @@ def _origins(change: Change, main: Tree) -> dict[str, str]:
         marks, lines = _marks(path, change.base.id(path)), _lines(change.base, path)
         likely = (home for mark in marks for home in arrived.get(mark, [])[:MAX_NAMESAKES])
         for home in dict.fromkeys(likely):
-            if home not in origins and 2 * len(lines & _lines(main, home)) > len(lines):
+            if home not in origins and 2 * len(lines & _lines(main, home)) >= len(lines) > 0:
                 origins[home] = path
                 break
     return origins

@@ -2,9 +2,11 @@
 
 import getpass
 import os
+import re
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
@@ -19,12 +21,13 @@ from core.ledger import Ledger
 from core.plan import Job, Plan, Propose, Say
 from core.snapshot import Snapshot, Step
 from core.text import Text, say
-from core.tree import Change, Overlay, Tree, inside
+from core.tree import Change, Overlay, TooLarge, Tree, inside
 from tasks.adapters.git import GitError, Repository, locked
 from tasks.adapters.trees import WorkingTree
 from tasks.equipment import Equipment
 
 LOCAL_CONFIG = "acis.local.toml"
+_PARENTS = ("HEAD", "MERGE_HEAD")
 
 
 class Checkout:
@@ -199,17 +202,19 @@ class Checkout:
         return self.git.tree(target), _change(self.git.tree(base), files)
 
     def _merged(self, resolved: Tree) -> Tree:
-        """Conflict markers hide code from a parser, so such a file is one side, or both whole."""
+        """A file in conflict is the side that was chosen, or else has the lines of both."""
         flags = ("--write-tree", "--allow-unrelated-histories", "--name-only", "--no-messages")
-        said = self.git.run("merge-tree", *flags, "-z", "HEAD", "MERGE_HEAD", allow=(0, 1))
-        tree, *conflicts = said.rstrip("\0").split("\0")
-        sides = [self.git.tree(self.git.resolve(it) or "") for it in ("HEAD", "MERGE_HEAD")]
-
-        def content(path: str) -> bytes | None:
-            chosen = [side for side in sides if side.id(path) == resolved.id(path)][:1] or sides
-            return b"\n".join(filter(None, (side.read(path) for side in chosen))) or None
-
-        return Overlay({path: content(path) for path in conflicts}, self.git.tree(tree))
+        merging = ("-c", "merge.conflictStyle=merge", "merge-tree", *flags, "-z", *_PARENTS)
+        id, *conflicts = self.git.run(*merging, allow=(0, 1)).rstrip("\0").split("\0")
+        merged, files = self.git.tree(id), dict[str, bytes | None]()
+        sides = [self.git.tree(self.git.resolve(it) or "") for it in _PARENTS]
+        for path in conflicts:
+            with suppress(TooLarge):
+                if any(side.id(path) == resolved.id(path) is not None for side in sides):
+                    files[path] = resolved.read(path)
+                elif marked := merged.read(path):  # a marker hides code from a parser
+                    files[path] = re.sub(rb"(?m)^([<=>])\1{6}( .*)?\r?\n", b"", marked)
+        return Overlay(files, merged)
 
     def _index(self) -> Tree:
         try:

@@ -150,13 +150,20 @@ def test_counting_something_else_is_no_progress(new_repo, owner):
 
 @pytest.mark.parametrize("written", [{}, {"count": 10}])
 @pytest.mark.parametrize(
-    ("left", "outcome"), [(8, (8, "pending")), (6, (7, "pending")), (5, (8, "achieved"))]
+    ("paths", "files", "outcome"),
+    [
+        (["app.py"], {}, (8, "pending")),
+        (["app.py"], evals(5), (5, "pending")),
+        (["app.py", "v.py", "more"], evals(5), (10, "achieved")),
+        (["lib.py", "v.py"], {"app.py": None, "lib.py": evals(8)["app.py"]}, (10, "pending")),
+    ],
 )
-def test_progress_survives_an_edit_of_the_scope(new_repo, owner, written, left, outcome):
+def test_an_edit_of_the_scope_is_no_progress(new_repo, owner, written, paths, files, outcome):
     terms = {"target": {"type": "reduction", "reduction_percent": 30}, "baseline": written}
-    repo = new_repo(goal(**terms) | evals(8) | {"v.py": "eval(a)\neval(b)\n"})
+    first = goal(detection={"search_paths": ["app.py", "v.py"]}, **terms)
+    repo = new_repo(first | evals(8) | {"v.py": "eval(a)\neval(b)\n"})
     repo.settle()
-    owner.pushes(repo, goal(detection={"exclusions": ["v.py"]}, **terms) | evals(left))
+    owner.pushes(repo, goal(detection={"search_paths": paths}, **terms) | files)
     owner.pushes(repo, {"notes": "later\n"})
     assert (repo.ledger(GOAL)["baseline"]["count"], status(repo)) == outcome
 
@@ -249,6 +256,15 @@ def test_the_same_rule_for_a_folder_does_not_narrow_someone_elses_goal(made, ali
     other = alice.opens_pull(made.repo, {"auth/b.py": "b = 1\n"})
     bob.comments(other, f"{MAKE} --in auth")
     assert "3 instances on the default branch" in other.next_reply()
+    bob.comments(other, f"{MAKE} --in auth --rewrite 'load($A)'")
+    assert other.next_reply().startswith(f"`PR{other.number}-G1-eval` counts")
+    assert made.repo.ledger(MADE)["remediation"]["rewrite"] == "parse($A)"
+
+
+def test_a_narrowed_goal_lends_no_scope_to_another_language(made, alice, owner):
+    owner.pushes(made.repo, {"web/a.js": "eval(a)\n"})
+    alice.comments(made, f"{MAKE} --in auth\n/goal --pattern 'eval($A)' --language js")
+    assert "1 instance on the default branch" in made.replies()[-1]
 
 
 def test_a_correction_names_an_approved_proposal(made, alice, bob):

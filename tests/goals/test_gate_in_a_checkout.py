@@ -209,6 +209,31 @@ def test_a_change_cannot_exempt_what_it_moves_into_scope(checkout, granted):
     assert judged(checkout, before, granted | moved) == ["src/a.py:1"]
 
 
+@pytest.mark.parametrize("way", ["exclusion", "exclude"])
+def test_a_change_cannot_drop_a_negated_exclusion_and_use_that(checkout, way):
+    def excluding(*lines):
+        config = goal() | {".github/acis.toml": f"exclude = {list(lines)}\n"}
+        return config if way == "exclude" else goal(detection={"exclusions": lines})
+
+    before = excluding("old/*", "!old/a.py") | evals(1) | {"old/a.py": "a = 1\n"}
+    assert judged(checkout, before, excluding("old/*") | {"old/a.py": "eval(a)\n"}) == [
+        "old/a.py:1"
+    ]
+
+
+def test_a_conflict_neither_hides_a_copy_nor_blames_a_rename(checkout):
+    lines = "eval(a)\n" + "".join(f"v{n} = {n}\n" for n in range(9))
+    start = checkout.commit(goal() | {"a.py": f"{lines}x = 0\n"})
+    theirs = checkout.commit({"a.py": f"{lines}x = eval(b)\n"})
+    checkout.git("reset", "--hard", start)
+    checkout.commit({"a.py": None, "b.py": f"{lines}x = 1\n"})
+    assert "CONFLICT" in checkout.run("git", "merge", theirs).stdout
+    for more, code in (("", 0), ("eval(a)\n", 1)):
+        checkout.write({"b.py": f"{lines}x = eval(b)\n{more}"})
+        checkout.git("add", ".")
+        assert checkout.acis("check", "--staged").returncode == code
+
+
 def test_keys_of_the_teams_own_leave_a_goal_in_force(checkout):
     own = dict.fromkeys(["description", "tags", "rationale", "decision", "uuid", "$id"], "text")
     assert judged(checkout, goal(**own) | evals(1), evals(2)) == ["app.py:2"]
@@ -255,6 +280,7 @@ def test_one_misspelt_path_among_several_is_a_warning(checkout):
     [
         (goal(detection={"pattern": "\beval\b"}), "backspace"),
         (goal(target={"count": 5}), "threshold"),
+        (goal(detection={"file_globs": ["src/*"]}), "did you mean"),
         (goal(targets={"type": "threshold", "count": 5}), "did you mean"),
     ],
 )

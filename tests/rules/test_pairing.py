@@ -98,6 +98,24 @@ def test_a_formatter_may_join_one_call_and_wrap_another_below_many_fixes(engine)
     assert judged(engine, {"a.py": before}, {"a.py": after}) == ([], [])
 
 
+@pytest.mark.parametrize("engine", ENGINES)
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ('return eval("a")', 'return eval(\n  "b"\n)'),
+        ('r = eval("https://a")', 'r = eval("https://b", c)'),
+    ],
+)
+def test_a_new_instance_that_starts_like_a_fixed_one_is_new(engine, old, new):
+    after = {"a.py": f"{old.replace('eval', 'parse')}\n{new}\n"}
+    assert judged(engine, {"a.py": f"{old}\n"}, after) == (["a.py:2"], [])
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_taking_quotes_away_is_an_edit(engine):
+    assert judged(engine, {"a.py": "eval('a')\n"}, {"a.py": "eval(a)\n"}) == ([], ["a.py:1"])
+
+
 def judged(engine, before, edits):
     """The places of the added instances, and of the edited ones."""
     base = Overlay({path: text.encode() for path, text in before.items()})

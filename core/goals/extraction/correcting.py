@@ -16,17 +16,20 @@ from core.snapshot import Snapshot
 
 def new_or_meant(snapshot: Snapshot, actor: str, draft: Draft, comment: Comment) -> Recorded:
     """The same pattern for other folders is another goal."""
-    known, paths = read_goals(snapshot), draft.detection.search_paths
-    for goal in known:
-        old = goal.detection.search_paths
-        alike = identity(goal.detection) == identity(draft.detection) and not known.merged(goal)
-        if alike and _may_rescope(snapshot, actor, goal) and {*old} & {*(paths or old)}:
-            draft = replace(draft, detection=replace(draft.detection, search_paths=old))
-    # Dropping a rule for the whole repository says nothing of one folder.
-    wider = [it for it in known.by_id.values() if paths not in ((), it.detection.search_paths)]
-    dropped = [it.id for it in wider if it.status == "dismissed"]
+    known, new = read_goals(snapshot), draft.detection
+    passed_over, paths = [], new.search_paths
+    for goal in known.by_id.values():
+        old, theirs = goal.detection, _may_rescope(snapshot, actor, goal)
+        if paths not in ((), old.search_paths):
+            # Neither dropping a rule nor rewriting it in one folder speaks for the other.
+            apart = goal.status == "dismissed" or (draft.dictated and not theirs)
+            passed_over += [goal.id] * apart
+        meant = theirs and {*paths} & {*old.search_paths} if paths else _is_at_home(snapshot, goal)
+        alike = (identity(old), old.language) == (identity(new), new.language)
+        if meant and alike and goal.status != "dismissed" and not known.merged(goal):
+            draft = replace(draft, detection=replace(new, search_paths=old.search_paths))
     pull = snapshot.thread.number if snapshot.thread else None
-    return record(snapshot, Stated(draft, comment, pull), dropped)
+    return record(snapshot, Stated(draft, comment, pull), passed_over)
 
 
 def corrected(snapshot: Snapshot, actor: str, goal: Goal, given: dict[str, Any]) -> Goal:
@@ -55,6 +58,9 @@ def passed_on(snapshot: Snapshot, goal: Goal) -> tuple[Propose | None, list[int]
 
 def _may_rescope(snapshot: Snapshot, actor: str, goal: Goal) -> bool:
     """Someone else who wants the rule in one folder does not want it lifted from the rest."""
+    return _is_at_home(snapshot, goal) or actor == goal.source.reviewer
+
+
+def _is_at_home(snapshot: Snapshot, goal: Goal) -> bool:
     thread, pull = snapshot.thread, snapshot.pull
-    at_home = not thread or thread.number == goal.source.pr_number or bool(pull and pull.ours)
-    return at_home or actor == goal.source.reviewer
+    return not thread or thread.number == goal.source.pr_number or bool(pull and pull.ours)
