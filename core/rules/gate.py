@@ -60,9 +60,15 @@ class _Version:
         first, last = instance.line - 1, instance.end_line
         return (*lines[max(first - 1, 0) : first], "\n", *lines[last : last + 1])
 
+    def first_argument(self, instance: Instance) -> str:
+        """A regex's line may only open a call, as every wrapped call's does."""
+        lines = self.lines(instance.path)[instance.end_line - 1 : instance.end_line + 1]
+        return lines[1] if lines[1:] and lines[0].endswith("(") else ""
+
     def bare(self, instance: Instance) -> str:
         text, starts = self.stream(instance.path)
-        return text[starts[instance.line - 1] : starts[instance.end_line]]
+        last = instance.end_line + bool(self.first_argument(instance))
+        return text[starts[instance.line - 1] : starts[last]]
 
     def has_at(self, instance: Instance, code: str) -> bool:
         """Whether that bare code runs through the instance's lines, wherever they break."""
@@ -105,8 +111,10 @@ class _Pairing:
         old: Sequence[Instance],
         new: Sequence[Instance],
     ) -> _Sides:
-        olds = [(self.text(one.text), place(self.base, one)) for one in old]
-        news = [(self.text(one.text), place(self.head, one)) for one in new]
+        olds, news = (
+            [(self.text(it.text), version.first_argument(it), place(version, it)) for it in side]
+            for version, side in ((self.base, old), (self.head, new))
+        )
         return _without(old, olds, news), _without(new, news, olds)
 
     def _not_reformatted(self, old: Sequence[Instance], new: Sequence[Instance]) -> _Sides:
@@ -131,7 +139,8 @@ class _Pairing:
         if max(len(old.text), len(new.text)) > MAX_FORMATTED:
             return False
         was, now = self.base.bare(old), self.head.bare(new)
-        if was == now and old.line == old.end_line and new.line == new.end_line:
+        wrapped = self.base.first_argument(old) or self.head.first_argument(new)
+        if was == now and not wrapped and "\n" not in old.text + new.text:  # `f("a")` is not `f(a)`
             return len(re.findall("['\"]", old.text)) == len(re.findall("['\"]", new.text))
         return bool(was and now) and self.head.has_at(new, was) and self.base.has_at(old, now)
 

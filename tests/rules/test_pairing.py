@@ -112,6 +112,14 @@ def test_a_new_instance_that_starts_like_a_fixed_one_is_new(engine, old, new):
 
 
 @pytest.mark.parametrize("engine", ENGINES)
+def test_two_wrapped_calls_that_open_alike_are_not_one_that_moved(engine):
+    before = {"a.py": "x = eval(\n  a\n)\n"}
+    assert judged(engine, before, {"a.py": "y\n", "b.py": "x = eval(\n  b\n)\n"})[0] == ["b.py:1"]
+    assert judged(engine, before, {"a.py": "", "b.py": before["a.py"]}) == ([], [])
+    assert judged(engine, before, {"a.py": "x = eval(\n  b\n)\n"}) == ([], ["a.py:1"])
+
+
+@pytest.mark.parametrize("engine", ENGINES)
 def test_taking_quotes_away_is_an_edit(engine):
     assert judged(engine, {"a.py": "eval('a')\n"}, {"a.py": "eval(a)\n"}) == ([], ["a.py:1"])
 
