@@ -2,23 +2,22 @@
 
 import re
 from collections import Counter, deque
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import cache, partial
-from itertools import accumulate, chain, islice, repeat, takewhile
+from itertools import chain, islice
 
 from msgspec import Struct
 
 from core.config import Config
 from core.rules.measure import Measurement, measure
 from core.rules.rule import Instance, Rule
-from core.rules.source import Source
+from core.rules.succession import Side, edited_lines
+from core.rules.version import Version, squeezed
 from core.text import Text
-from core.tree import Change, Tree
+from core.tree import Change
 
-NEARBY_LINES = 10  # how far an edit may shift a line among its changed neighbours
 NEARBY_INSTANCES = 100  # how many fixed ones may stand between two that were reformatted
 MAX_FORMATTED = 2000  # characters; a longer line is generated
-_FORMATTING = str.maketrans("", "", ",;'\"()\\")
 _Sides = tuple[Sequence[Instance], Sequence[Instance]]
 
 
@@ -43,52 +42,11 @@ def differences(rules: Sequence[Rule], change: Change, config: Config) -> list[D
     ]
 
 
-class _Version:
-    """The base or the head, with each line as its text without whitespace."""
-
-    def __init__(self, tree: Tree) -> None:
-        self.source = cache(lambda path: Source(path, tree.read(path) or b""))
-        self.lines = cache(lambda path: [_squeezed(line) for line in self.source(path).lines])
-        self.tally = cache(lambda path: Counter(self.lines(path)))
-        self.stream = cache(lambda path: _stream(self.lines(path)))
-        self.words_below = cache(self._words_below)
-        self.words = cache(
-            lambda path, line: frozenset(re.findall(r"\w+", self.source(path).lines[line - 1]))
-        )
-
-    def _words_below(self, path: str, line: int) -> frozenset[str]:
-        """Those of the more indented lines that follow: a call's arguments, or a block."""
-        lines = self.source(path).lines
-        following = range(line + 1, min(line + NEARBY_LINES, len(lines)) + 1)
-        inner = takewhile(lambda n: _indent(lines[n - 1]) > _indent(lines[line - 1]), following)
-        return frozenset().union(*(self.words(path, n) for n in inner))
-
-    def neighbours(self, instance: Instance) -> tuple[str, ...]:
-        lines = self.lines(instance.path)
-        first, last = instance.line - 1, instance.end_line
-        return (*lines[max(first - 1, 0) : first], "\n", *lines[last : last + 1])
-
-    def first_argument(self, instance: Instance) -> str:
-        """A regex's line may only open a call, as every wrapped call's does."""
-        lines = self.lines(instance.path)[instance.end_line - 1 : instance.end_line + 1]
-        return lines[1] if lines[1:] and lines[0].endswith("(") else ""
-
-    def bare(self, instance: Instance) -> str:
-        text, starts = self.stream(instance.path)
-        last = instance.end_line + bool(self.first_argument(instance))
-        return text[starts[instance.line - 1] : starts[last]]
-
-    def has_at(self, instance: Instance, code: str) -> bool:
-        """Whether that bare code runs through the instance's lines, wherever they break."""
-        text, starts = self.stream(instance.path)
-        start, end = starts[instance.line - 1] - len(code), starts[instance.end_line] + len(code)
-        return text.find(code, max(start + 1, 0), end - 1) >= 0
-
-
 class _Pairing:
     def __init__(self, change: Change) -> None:
-        self.base, self.head = _Version(change.base), _Version(change.head)
-        self.text = cache(_squeezed)
+        self.base, self.head = Version(change.base), Version(change.head)
+        self.base.other, self.head.other = self.head, self.base
+        self.text = cache(squeezed)
 
     def difference(self, rule: Rule, before: Measurement, after: Measurement) -> Difference:
         gone, new = self._unpaired(before.instances, after.instances)
@@ -105,9 +63,10 @@ class _Pairing:
         """They pair off in the same place, then reformatted, in the same file, and anywhere.
 
         A formatter can make two places look the same, so if some are left, it is tried again
-        without the first step, and the way that leaves fewer new ones counts.
+        without the steps by place, and the way that leaves fewer new ones counts.
         """
         steps: tuple[Callable[[Sequence[Instance], Sequence[Instance]], _Sides], ...] = (
+            partial(self._not_equal, Version.spot),
             partial(self._not_equal, lambda version, one: (one.path, version.neighbours(one))),
             self._not_reformatted,
             partial(self._not_equal, lambda version, one: one.path),
@@ -120,11 +79,11 @@ class _Pairing:
             return sides
 
         sides = left((old, new), 0)
-        return min(sides, left((old, new), 1), key=lambda it: len(it[1])) if all(sides) else sides
+        return min(sides, left((old, new), 2), key=lambda it: len(it[1])) if all(sides) else sides
 
     def _not_equal(
         self,
-        place: Callable[[_Version, Instance], Hashable],
+        place: Callable[[Version, Instance], Hashable],
         old: Sequence[Instance],
         new: Sequence[Instance],
     ) -> _Sides:
@@ -173,9 +132,9 @@ class _Pairing:
         for instance in gone if new else ():
             lost.setdefault(instance.path, Counter())[instance.line] += 1
         for old_path, path in self._same_files(lost, starts).items():
-            successors = self._successors(old_path, path, starts[path], own_words)
-            for line, count in lost[old_path].items():
-                edits.update((path, number) for number in islice(successors(line), count))
+            was = Side(self.base, old_path, path, lost[old_path], own_words)
+            now = Side(self.head, path, old_path, starts[path], own_words)
+            edits.update({(path, line): n for line, n in edited_lines(was, now).items()})
         return edits
 
     def _same_files(self, old: Iterable[str], new: Iterable[str]) -> dict[str, str]:
@@ -194,66 +153,6 @@ class _Pairing:
                     same[path] = votes[0][0]
         return same
 
-    def _successors(
-        self, old_path: str, path: str, starts: Counter[int], own_words: frozenset[str]
-    ) -> Callable[[int], Iterator[int]]:
-        """Where a line's instances went, between the same unchanged lines: to the pieces that it
-        was wrapped into, and else to the changed line most like it."""
-        was, now = self.base.tally(old_path), self.head.tally(path)
-        anchors = {line for line, times in was.items() if line and times == 1 == now[line]}
-        lines = self.head.lines(path)
-        old_places = _places(self.base.lines(old_path), anchors)
-        numbers = {place: number for number, place in enumerate(_places(lines, anchors), 1)}
-
-        claimed = set[int]()
-
-        def successors(line: int) -> Iterator[int]:
-            anchor, offset = old_places[line - 1]
-            words = self.base.words(old_path, line) - own_words
-            shifts = sorted(range(-NEARBY_LINES, NEARBY_LINES + 1), key=abs)
-            near = filter(None, (numbers.get((anchor, offset + shift)) for shift in shifts))
-            changed = [n for n in near if n in starts or (lines[n - 1] and lines[n - 1] not in was)]
-            whole = self.base.lines(old_path)[line - 1]
-            for n in (n for n in changed if n in starts and words & self.head.words(path, n)):
-                if _is_piece(self.head.source(path).lines[n - 1], whole):
-                    yield from repeat(n, starts[n])
-            below = self.base.words_below(old_path, line) - own_words
-
-            def likeness(n: int) -> tuple[int, bool, int, bool]:
-                """A line that only opens a call has few words of its own."""
-                inner = self.head.words_below(path, n) if below else below
-                free = not (below and n in claimed)
-                same = bool(below) and lines[n - 1] == whole
-                return len(words & self.head.words(path, n)), free, len(below & inner), same
-
-            claimed.add(best := max(changed, key=likeness, default=0))
-            yield from repeat(best)
-
-        return successors
-
-
-def _is_piece(line: str, whole: str) -> bool:
-    """A line that only opens a call, such as `raise Error(`, is the start of any such call."""
-    piece = _squeezed(re.split(r"\s(?:#|//)\s", line)[0]).rstrip(",")
-    closed = sum(map(piece.count, "([{")) == sum(map(piece.count, ")]}"))
-    return bool(piece) and closed and piece in whole
-
-
-def _stream(lines: Iterable[str]) -> tuple[str, list[int]]:
-    """The lines run together without the signs that formatters change, and where each starts."""
-    bare = [line.translate(_FORMATTING) for line in lines]
-    return "".join(bare), [0, *accumulate(map(len, bare))]
-
-
-def _places(lines: Iterable[str], anchors: set[str]) -> list[tuple[str, int]]:
-    """For each line, the last anchor at or above it and the distance from there."""
-    places = []
-    anchor, offset = "", 0
-    for line in lines:
-        anchor, offset = (line, 0) if line in anchors else (anchor, offset + 1)
-        places.append((anchor, offset))
-    return places
-
 
 def _without(
     instances: Sequence[Instance], keys: Sequence[Hashable], others: Sequence[Hashable]
@@ -265,11 +164,3 @@ def _without(
         if partners[key] < 0:
             left.append(instance)
     return left
-
-
-def _indent(line: str) -> int:
-    return len(line) - len(line.lstrip())
-
-
-def _squeezed(text: str) -> str:
-    return "".join(text.split())

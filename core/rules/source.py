@@ -75,6 +75,10 @@ class Source:
         """Whether an offset in `plain` is in a comment."""
         return self._comments(offset)
 
+    def ends_in_comment(self, line: int) -> bool:
+        text = self.lines[line - 1].rstrip().removesuffix("}")  # JSX has braces around one
+        return self.in_comment(self._line_starts[line - 1] + len(text) - 1)
+
     def in_string(self, offset: int) -> bool:
         """Between the quotes, and not in code that the string interpolates."""
         return self._strings(offset)

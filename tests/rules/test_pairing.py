@@ -1,4 +1,6 @@
+import re
 from itertools import permutations
+from random import Random
 
 import msgspec
 import pytest
@@ -50,6 +52,21 @@ CASES = {
     "re-wrapped": ({"a.py": F.replace("l(text)", "l(\n        text,\n    )") + G}, [], []),
     "wrapped and edited": ({"a.py": F.replace("l(text)", "l(\n  t,\n)") + G}, [], ["a.py:2"]),
     "renamed and edited": ({"a.py": None, "c.py": F.replace("l(text", "l(t") + G}, [], ["c.py:2"]),
+    "edited below a new comment": (
+        {"a.py": F.replace("    value = eval(text)", "    # why\n    got = eval(raw)") + G},
+        [],
+        ["a.py:3"],
+    ),
+    "edited below a new function": (
+        {"a.py": "".join(f"h{n}()\n" for n in range(20)) + G + F.replace("l(text", "l(text, e")},
+        [],
+        ["a.py:24"],
+    ),
+    "one fixed, and its like added far away": (
+        {"a.py": FIXED + G + "    value = eval(text, e)\n"},
+        ["a.py:6"],
+        [],
+    ),
     "a second on the line": (
         {"a.py": F.replace("eval(text)", "eval(text) + eval(y)") + G},
         ["a.py:2"],
@@ -155,6 +172,43 @@ def test_two_wrapped_calls_are_edited_together(engine):
     before = "eval(\n  'no %s' % name\n)\neval(\n  'no %s from %s' % (name, path)\n)\n"
     after = before.replace("'no %s' % name", "f'no {name}'").replace("from", "at")
     assert judged(engine, {"a.py": before}, {"a.py": after}) == ([], ["a.py:1", "a.py:4"])
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "line"),
+    [
+        ("send(eval(raw), to)\n", "body = eval(raw)\nsend(body, to)\n", 1),
+        ("a = b.c().eval()\n", "a = b\n  .c()\n  .d()\n  .eval()\n", 4),
+    ],
+)
+def test_an_instance_may_be_given_a_line_of_its_own(before, after, line):
+    assert judged("regex", {"a.py": before}, {"a.py": after}) == ([], [f"a.py:{line}"])
+
+
+def test_code_that_comes_out_of_a_comment_is_new():
+    assert judged("regex", {"a.py": "# eval(a)\n"}, {"a.py": "eval(a)\n"}) == (["a.py:1"], [])
+    assert judged("regex", {"a.py": "# eval(a)\n"}, {"a.py": "b  # eval(a)\n"}) == ([], ["a.py:1"])
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+@pytest.mark.parametrize("which", [0, 1, 2])
+def test_one_of_several_twins_is_edited(engine, which):
+    def twins(edited):
+        calls = ("eval(b)" if n == edited else "eval(a)" for n in range(3))
+        return {"a.py": "".join(f"def f{n}():\n go()\n {c}\n end()\n" for n, c in enumerate(calls))}
+
+    assert judged(engine, twins(None), twins(which)) == ([], [f"a.py:{which * 4 + 3}"])
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+@pytest.mark.parametrize("seed", range(20))
+def test_renaming_among_new_comments_adds_nothing(engine, seed):
+    random = Random(seed)
+    shapes = ("{} = eval({}, {})\n", "{} = {} + {}\n", "check({}, eval({}[{}]))\n")
+    lines = [random.choice(shapes).format(*random.sample("abcdefgh", 3)) for _ in range(12)]
+    noted = "".join(random.choice(["", "", f"# note {n}\n"]) + it for n, it in enumerate(lines))
+    after = re.sub(r"\ba\b", "other", noted)
+    assert judged(engine, {"a.py": "".join(lines)}, {"a.py": after})[0] == []
 
 
 def judged(engine, before, edits):
