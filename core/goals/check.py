@@ -17,6 +17,7 @@ from core.goals.definitions import (
     unreadable_files,
 )
 from core.goals.store import read_goals, rules_of
+from core.goals.trust import is_outdated
 from core.plan import Check, Finding, Level, Plan, Verdict, failed
 from core.rules.gate import Difference
 from core.rules.measure import measure
@@ -59,9 +60,12 @@ def _everything(snapshot: Snapshot, rules: Sequence[Rule]) -> Iterator[Finding]:
         yield from idle_resolutions(snapshot)
     goals = read_goals(snapshot)
     for goal in filter(goals.merged, goals):
-        if goal.has_metrics and not goal.readings:
+        readings = goal.readings
+        if any(one.fault for one in readings) and is_outdated(snapshot, goal):
+            readings = ()
+        if goal.has_metrics and not readings:
             yield on_file(goal.id, "notice", goals.path(goal), say("goals.unread", id=goal.id))
-        for reading in goal.readings:
+        for reading in readings:
             if reading.fault:
                 yield Finding(goal.id, "failure", goals.path(goal), 1, reading.fault)
 

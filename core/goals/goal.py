@@ -145,6 +145,7 @@ class Metadata(Struct, frozen=True, omit_defaults=True):
     tags: tuple[str, ...] = ()
     taken_up_by: str | None = None  # the writer who first asked to fix or enforce it
     enforced: bool = False  # the ledger has seen its file on the default branch
+    counting: str = ""  # a digest of what its pattern last counted, for a reduction
     drafted: bool = False  # as a decision, which happens once
 
 

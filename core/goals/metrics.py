@@ -52,7 +52,7 @@ def read_metrics(
 
     def read(metric: Metric) -> Reading:
         if metric.check and local:
-            return Reading(metric.metric_id, error=say("rules.no_checks_here").plain)
+            return Reading(metric.metric_id, error=say("rules.no_checks_here").plain, pending=True)
         if metric.check:
             return from_check(metric, snapshot.facts.ci(commit))
         if local or merged:

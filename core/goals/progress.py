@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from datetime import date, datetime
 from math import ceil, floor
 
+from msgspec import json
 from msgspec.structs import replace
 
 from core.goals.goal import Baseline, Goal, Status, Verified
@@ -26,6 +27,7 @@ from core.rules.resolutions import names_of, resolutions_for
 from core.rules.scope import is_within
 from core.snapshot import Snapshot
 from core.text import say
+from core.tree import content_id
 
 
 def index(snapshot: Snapshot) -> Plan:
@@ -120,7 +122,9 @@ def _with_reading(goals: Goals, goal: Goal, new: Verified) -> Goal:
     if count is None:
         return _verified(goal, replace(new, counted_by=old.counted_by, baseline=old.baseline))
     edited = old.counted_by not in ("", goal.detection.command)
-    if edited and count < (last or 0) and old.baseline == goal.baseline.count:
+    edited = (edited and old.baseline == goal.baseline.count) or bool(goal.metadata.counting)
+    goal = _counting(goal, "")
+    if edited and count < (last or 0):
         given = goals.main.goals.get(goal.id, goal).baseline.count
         goal = _rescaled(goal, last, count, new.at, given)
     baseline = count if goal.baseline.count is None else goal.baseline.count
@@ -131,15 +135,23 @@ def _rebased(snapshot: Snapshot, goal: Goal, count: int) -> Goal:
     """Counting something else is no progress, so the share that was fixed stays as it was."""
     known = read_goals(snapshot)
     stored, defined = known.ledger.goals.get(goal.id), known.main.goals.get(goal.id)
-    if not (stored and defined) or (first := stored.baseline.count) is None:
+    if goal.target.type == "reduction":
+        terms = replace(goal.detection, example=None, pattern_description="")
+        counted = [terms, goal.target.allowed_exceptions, snapshot.config.exclude]
+        goal = _counting(goal, content_id(json.encode(counted, order="sorted"))[:12])
+    if not (stored and defined) or stored.baseline.count != goal.baseline.count:
         return goal
-    same = (stored.detection, stored.target) == (goal.detection, goal.target)
-    if same or first != goal.baseline.count:
+    if (last := stored.progress.current_count) in (None, count):
         return goal
-    last = stored.progress.current_count
-    if last in (None, count) or measure_goals(snapshot, [stored])[0].count == count:
-        return goal
-    return _rescaled(goal, last, count, snapshot.now, defined.baseline.count)
+    if (stored.detection, stored.target) != (goal.detection, goal.target):
+        edited = measure_goals(snapshot, [stored])[0].count != count
+    else:  # In a checkout they are one file, and `exclude` is in neither.
+        edited = stored.metadata.counting not in ("", goal.metadata.counting)
+    return _rescaled(goal, last, count, snapshot.now, defined.baseline.count) if edited else goal
+
+
+def _counting(goal: Goal, digest: str) -> Goal:
+    return replace(goal, metadata=replace(goal.metadata, counting=digest))
 
 
 def _rescaled(goal: Goal, last: int | None, count: int, now: datetime, given: int | None) -> Goal:

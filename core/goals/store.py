@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from fnmatch import fnmatchcase
 from functools import partial
 from typing import Any
@@ -72,10 +73,30 @@ class Goals(Struct, frozen=True):
 
 def read_goals(snapshot: Snapshot) -> Goals:
     main, ledger = read_folder(snapshot.main), read_folder(snapshot.ledger.tree)
+    ledger = _following_new_ids(main, ledger)
     defined = {id: _with_progress(goal, ledger.goals.get(id)) for id, goal in main.goals.items()}
     # A definition that is broken on the default branch is not replaced by the ledger's copy.
-    kept = {id: goal for id, goal in ledger.goals.items() if ledger.paths[id] not in main.broken}
+    damaged = set[str]()
+    for path in main.broken:
+        with suppress(Invalid):
+            text = (snapshot.main.read(path, MAX_JSON_BYTES) or b"").decode(errors="replace")
+            damaged.update(re.findall(r'"id"\s*:\s*"([^"]+)"', text))
+    kept = {
+        id: goal
+        for id, goal in ledger.goals.items()
+        if ledger.paths[id] not in main.broken and id not in damaged
+    }
     return Goals(dict(sorted((kept | defined).items())), main, ledger)
+
+
+def _following_new_ids(main: Folder, ledger: Folder) -> Folder:
+    """A file that keeps its detector under another `id` keeps its progress."""
+    fresh = {main.paths[id]: main.goals[id] for id in main.goals.keys() - ledger.goals.keys()}
+    for id in ledger.goals.keys() - main.goals.keys() if fresh else ():
+        old, new = ledger.goals[id], fresh.get(ledger.paths[id])
+        if new and (new.detection, new.metrics) == (old.detection, old.metrics):
+            ledger.goals[new.id], ledger.paths[new.id] = ledger.goals.pop(id), ledger.paths.pop(id)
+    return ledger
 
 
 def read_folder(tree: Tree) -> Folder:
@@ -169,7 +190,7 @@ def save_goals(snapshot: Snapshot, changed: Iterable[Goal]) -> Iterator[Store]:
     goals = read_goals(snapshot)
     for goal in changed:
         if goals.ledger.goals.get(goal.id) != goal:
-            path = goals.ledger.paths.get(goal.id) or goals.path(goal)
+            path = goals.ledger.paths.get(goal.id) or _free_path(goals, goal)
             before = snapshot.ledger.tree.read(path)
             yield Store(path, encode(path, goal, before and tidied(path, before, Goal)))
 
@@ -208,6 +229,13 @@ def definition_of(goal: Goal) -> bytes:
     fields = msgspec.to_builtins(replace(goal, source=source, metadata=metadata))
     del fields["progress"]
     return as_file(_filled(fields))
+
+
+def _free_path(goals: Goals, goal: Goal) -> str:
+    """In the ledger, its file's name may still hold the history of another goal."""
+    path = goals.path(goal)
+    taken = path in goals.ledger.paths.values()
+    return f"{path.rpartition('.')[0]}.{goal.id}.json" if taken else path
 
 
 def _own_rule(goals: Goals, goal: Goal) -> Rule:

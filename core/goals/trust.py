@@ -9,6 +9,7 @@ import msgspec
 
 from core.errors import Invalid
 from core.goals.goal import SCOPE_KEYS, Goal
+from core.goals.metrics import count_in
 from core.goals.store import Goals
 from core.memory import per_commit
 from core.rules.metric import from_check
@@ -31,14 +32,22 @@ def to_verify(snapshot: Snapshot, goals: Goals) -> dict[str, str]:
         if goal.has_metrics and goals.merged(goal) and goal.status != "deferred"
         if not goal.has_instances or goal.meets_target(goal.progress.current_count)
     ]
-    wanted = {}
-    for goal in ready:
-        digest, verified = _digest(snapshot, goal), goal.progress.verified
-        changed = not verified or verified.files != digest
-        stale = has_expired(goal, snapshot.now) or _spot_checked(snapshot, goal)
-        if changed or stale or _may_have_healed(snapshot, goal):
-            wanted[goal.id] = digest
-    return wanted
+    return {
+        goal.id: _digest(snapshot, goal)
+        for goal in ready
+        if is_outdated(snapshot, goal)
+        or has_expired(goal, snapshot.now)
+        or _spot_checked(snapshot, goal)
+        or _may_have_healed(snapshot, goal)
+    }
+
+
+def is_outdated(snapshot: Snapshot, goal: Goal) -> bool:
+    """Its readings are of other files or commands, or were held against another baseline."""
+    if not (verified := goal.progress.verified):
+        return True
+    rebased = count_in(verified.readings) is not None and verified.baseline != goal.baseline.count
+    return rebased or verified.files != _digest(snapshot, goal)
 
 
 def is_drawn(goal_id: str, day: date, percent: int) -> bool:

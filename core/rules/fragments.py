@@ -43,6 +43,7 @@ _PARTS = (
 )
 # An assignment, any node at all, any subscript, and a decorator that may have arguments.
 _NO_PART = r".* = .*|\$+\w*|\$\w+\[.+\]|@[\w.]+"
+_SUPERGLOBAL = r"\$(?:_(?:GET|POST|REQUEST|SERVER|SESSION|COOKIE|FILES|ENV)|GLOBALS)\b"
 # What can stand around a piece of code to make a whole file of it.
 _SURROUNDINGS = (
     *("%s", "%s;", "%s\n", "<?php %s;", "class C { void f() { %s; } }", "a { %s; }"),
@@ -51,7 +52,13 @@ _SURROUNDINGS = (
 
 
 def as_rule(grammar: str, pattern: str) -> dict[str, Any]:
-    """For ast-grep, with each way to read the pattern."""
+    """For ast-grep, to which PHP's `$_GET` is any expression."""
+    own = re.finditer(_SUPERGLOBAL, pattern) if grammar == "php" else ()
+    named = [{"regex": rf"{'' if it.start() else '^'}\{it[0]}\b"} for it in own]
+    return {"all": [_readings(grammar, pattern), *named]} if named else _readings(grammar, pattern)
+
+
+def _readings(grammar: str, pattern: str) -> dict[str, Any]:
     sample = pattern.replace("$", "x")
     if context := _CALL_CONTEXTS.get(grammar):
         call = Source("", context % sample).syntax(grammar).find(kind="call_expression")
@@ -92,6 +99,9 @@ def is_code(grammar: str, pattern: str) -> bool:
         for name in ("x", "X", '"x"')
         for many in (name, "", "x;")
     )
+    decorator = re.fullmatch(r"@[\w.]+", pattern.strip())
+    if decorator and any(_as_a_part(grammar, f"{decorator[0]}()")):
+        return True
     return is_balanced(pattern) and (
         any(_as_a_part(grammar, pattern.strip()))
         or any(

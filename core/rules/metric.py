@@ -22,9 +22,12 @@ _EVERY_STAGE = f"""
 stages=("${{PIPESTATUS[@]}}"); early=0; stage=0
 for next in "${{stages[@]}}"; do
   [ $stage = 1 ] && early={_EARLY}
-  stage=$next; case $stage in 0|1|141) ;; *) exit $stage;; esac
+  stage=$next; [ $stage = $nothing_found ] && stage=1
+  case $stage in 0|1|141) ;; *) exit $stage;; esac
 done; case $early.$stage in *.0) exit $early;; 0.1) exit {_LAST};; *.1) exit {_BOTH};; esac
 exit $stage"""
+# Under xargs every failure is 123, and only standard error tells a real one from finding nothing.
+_XARGS_GREP = r"(?!.*2>).*\bxargs\b[^|;&]*grep\b"
 _COUNTING_GREP = r"grep\b.*? (?:-[a-zA-Z]*c|--count)"
 _ONE_PIPELINE_TO_GREP = r"(?:cd \S+ && )?(?:[^;&\n(`]*\| *)?(?:[ef]?grep|rg) [^|;&\n(`]*"
 _INERT = r"""'[^']*'|"[^"$`]*"|2>&1"""
@@ -87,7 +90,8 @@ def script(metric: Metric) -> str:
     """The metric's command, for bash, with a failure anywhere in its last pipeline shown."""
     if metric.expected_value is None:
         return f"set -o pipefail\n{metric.command}"
-    return f"{metric.command}\n{_EVERY_STAGE}"
+    nothing_found = 123 if re.match(_XARGS_GREP, metric.command, re.DOTALL) else 1
+    return f"nothing_found={nothing_found}; {metric.command}\n{_EVERY_STAGE}"
 
 
 def from_command(

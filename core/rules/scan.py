@@ -17,6 +17,7 @@ from core.text import Text, say
 from core.tree import Tree, content_id
 
 UTF16_MARKS = ("\udcff\udcfe", "\udcfe\udcff")  # the bytes FF and FE, which are not UTF-8
+MAX_WRAPPED_LINES = 12
 _IGNORE = r"acis-ignore:[ \t]*([\w.,-]++)[^\w\n]+\w"
 # A file too large to read cannot be seen to be binary.
 _MEDIA = (
@@ -131,5 +132,15 @@ def _ignores(source: Source) -> dict[int, list[str]]:
     for found in re.finditer(_IGNORE, source.plain):
         if source.in_comment(found.start()):
             names = found[1].lower().split(",")
-            ignores.setdefault(source.line_at(found.start()), []).extend(names)
+            for line in _covered(source.lines, source.line_at(found.start())):
+                ignores.setdefault(line, []).extend(names)
     return ignores
+
+
+def _covered(lines: Sequence[str], last: int) -> range:
+    """A formatter that wraps a call leaves the comment behind its closing bracket."""
+    closing = re.match(r"(\s*)[)\]]", lines[last - 1])
+    for first in range(last - 1, max(last - MAX_WRAPPED_LINES, 0), -1) if closing else ():
+        if closing and not re.match(rf"{closing[1]}[\s)\]]", lines[first - 1]):
+            return range(first, last + 1)
+    return range(last, last + 1)

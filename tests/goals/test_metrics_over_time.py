@@ -120,3 +120,21 @@ def test_an_achieved_goal_shows_no_error_while_its_check_runs(new_repo, owner):
     issue = owner.opens_issue(repo)
     owner.comments(issue, "/acis status")
     assert "| 0 | 0 | 0 | achieved |" in issue.next_reply()
+
+
+HALF = {"type": "reduction", "reduction_percent": 50}
+
+
+def test_a_command_in_place_of_a_pattern_is_no_progress(new_repo, owner):
+    repo = new_repo(goal(target=HALF) | evals(10))
+    assert status(repo) == "pending"
+    owner.pushes(repo, goal(engine=None, detection={"command": "echo 1"}, target=HALF))
+    assert (status(repo), stored(repo)["baseline"]["count"]) == ("pending", 1)
+
+
+def test_a_command_is_held_against_a_corrected_baseline(new_repo, owner):
+    counted = {"engine": None, "detection": {"command": "echo 10"}, "target": HALF}
+    repo = new_repo(goal(**counted))
+    assert status(repo) == "pending"
+    owner.pushes(repo, goal(**counted, baseline={"count": 40}))
+    assert status(repo) == "achieved"

@@ -202,3 +202,37 @@ def test_more_goals_start_no_more_git_processes(checkout, tmp_path, monkeypatch)
         return trace.read_text().count("built-in: git")
 
     assert processes(1) >= processes(12)
+
+
+def edit(checkout, **detection):
+    path = f"{GOALS}/no-eval.json"
+    stored = json.loads(checkout.read(path))
+    checkout.commit({path: json.dumps(stored | {"detection": stored["detection"] | detection})})
+
+
+@pytest.mark.parametrize("way", ["search_paths", "exclude"])
+def test_counting_less_is_no_reduction(checkout, way):
+    half = goal(target={"type": "reduction", "reduction_percent": 50})
+    checkout.commit(half | evals(8) | {"src/b.py": "eval(a)\neval(b)\n"})
+    tend(checkout)
+    if way == "exclude":
+        checkout.commit({".github/acis.toml": 'exclude = ["app.py"]\n'})
+    else:
+        edit(checkout, search_paths=["src"])
+    assert tend(checkout)["status"] == "pending"
+    checkout.commit({"src/b.py": "eval(a)\n"})
+    assert tend(checkout)["status"] == "achieved"
+
+
+def test_a_metric_of_ci_fails_no_check_in_a_checkout(checkout):
+    checkout.commit(goal(verifiable_metrics=[{"metric_id": "ci", "check": "tests"}]) | evals(0))
+    assert tend(checkout)["status"] == "pending"
+    assert checkout.acis("check").returncode == 0
+
+
+def test_a_repaired_command_no_longer_fails_the_check(checkout):
+    checkout.commit(goal(engine=None, detection={"command": "cat nope"}) | {"n": "3\n"})
+    checkout.acis("tend")
+    assert checkout.acis("check").returncode == 1
+    edit(checkout, command="cat n")
+    assert checkout.acis("check").returncode == 0

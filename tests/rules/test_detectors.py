@@ -176,6 +176,8 @@ def test_exceptions(exceptions, left):
     [
         ("old(1)  # acis-ignore: PR1-G1-old it is safe", 0),
         ("old(1)  # acis-ignore: pr1-g1 -- it is safe", 0),
+        ("x = f(\n    old(1),\n    g(\n    ),\n)  # acis-ignore: PR1-G1-old it is safe", 0),
+        ("old(1)\nx = f(\n    2\n)  # acis-ignore: PR1-G1-old it is safe", 1),
         ("old(1)  # acis-ignore: PR1-G1-old", 1),
         ("old(1)  # acis-ignore: PR1-G2 it is safe", 1),
         ("old('acis-ignore: PR1-G1-old it is safe')", 1),
@@ -289,6 +291,9 @@ def test_a_pattern_is_found_as_an_argument_or_a_field(path, pattern, code, insta
         ("a.py", "$A[$B]", "def f(a: list[str]): return a[0]", 1),
         ("a.py", "except: $$$B", "try: a()\nexcept Error: b()\nexcept:\n  c()\n  d()\n", 1),
         ("a.py", "@patch($$$A)", "@patch(a, b)\ndef f(): patch(c)\n", 1),
+        ("a.py", "@exempt", "@exempt\ndef f(): exempt(c)\n", 1),
+        ("A.java", "@Autowired", "class A { @Autowired B b; Autowired c; }", 1),
+        ("a.php", "$_GET[$K]", "<?php $a = $_GET['b'] . $row['c'];", 1),
         ("a.rb", "rescue Exception", "def f\n a\nrescue Exception => e\n b\nrescue\n c\nend", 1),
         ("a.js", "catch ($E) {}", "try { a() } catch (e) {} try { b() } catch (e) { c() }", 1),
         ("a.ts", "any", "let a: any = b as any; many('any');", 2),

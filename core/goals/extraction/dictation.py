@@ -27,10 +27,7 @@ def as_meant(pattern: str, language: str | None) -> Detection:
     if re.search(_REGEX_SIGNS, signs) and "$$$" not in pattern:
         return Detection(pattern, "regex", language)
     if re.search(r"\$[$A-Z_]", signs) or re.fullmatch(_WHOLE, pattern) or not is_balanced(pattern):
-        syntax = Detection(RECEIVER * pattern.startswith(".") + pattern, "ast-grep", language)
-        if own := re.match(r"\$_[A-Z]{3,}\b", pattern):  # to ast-grep, `$_GET` is any expression
-            return replace(syntax, rule={"regex": rf"^\{own[0]}\b"}, pattern_description=pattern)
-        return syntax
+        return Detection(RECEIVER * pattern.startswith(".") + pattern, "ast-grep", language)
     anywhere = is_about_comments(pattern) or re.search(_NO_CODE, pattern)
     return replace(_as_text(pattern, language), only_code=not anywhere)
 
