@@ -40,7 +40,8 @@ def on(event: str, *actions: str) -> Callable[[Handler], Handler]:
 @on("push")
 def pushed(event: payloads.Push) -> Iterator[Job]:
     branch = event.ref.removeprefix("refs/heads/")
-    if branch == event.repository.default_branch or (event.deleted and "ledger" in branch):
+    replaced = (event.deleted or event.forced) and "ledger" in branch
+    if branch == event.repository.default_branch or replaced:
         yield Job("index")
         if event.forced:  # a pull request may now hold what was taken out
             yield Job("pulls")

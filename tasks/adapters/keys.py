@@ -2,8 +2,11 @@
 
 import threading
 import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any, Protocol
+
+from core.errors import Unavailable
 
 Mark = tuple[str, str]  # a lane and a member
 STEP = 1e-6  # between marks made at once, which keeps them in order
@@ -95,6 +98,17 @@ class MemoryKeys:
             return list(self._lanes)
 
 
+@contextmanager
+def _healing() -> Iterator[None]:
+    """An outage postpones a job, where any other error would end it."""
+    import redis
+
+    try:
+        yield
+    except (redis.ConnectionError, redis.TimeoutError) as error:
+        raise Unavailable(f"Redis cannot be reached: {error}") from None
+
+
 class RedisKeys:
     def __init__(self, url: str) -> None:
         from redis import Redis
@@ -107,41 +121,51 @@ class RedisKeys:
             " and redis.call('pexpire', KEYS[1], ARGV[2])"
         )
 
+    @_healing()
     def add(self, key: str, value: str, seconds: float) -> bool:
         return bool(self._redis.set(f"acis:{key}", value, nx=True, px=int(seconds * 1000)))
 
+    @_healing()
     def add_all(self, values: Mapping[str, str], seconds: float) -> list[str]:
         batch = self._redis.pipeline(transaction=False)
         for key, value in values.items():
             batch.execute_command("SET", f"acis:{key}", value, "NX", "PX", int(seconds * 1000))
         return [key for key, added in zip(values, batch.execute(), strict=True) if added]
 
+    @_healing()
     def get(self, key: str) -> str | None:
         value: str | None = self._redis.get(f"acis:{key}")
         return value
 
+    @_healing()
     def keep(self, key: str, value: str, seconds: float) -> bool:
         return bool(self._keep([f"acis:{key}"], [value, int(seconds * 1000)]))
 
+    @_healing()
     def count(self, key: str, amount: int, seconds: float) -> int:
         both = self._redis.pipeline().incrby(f"acis:{key}", amount)
         return int(both.expire(f"acis:{key}", int(seconds)).execute()[0])
 
+    @_healing()
     def drop(self, key: str) -> None:
         self._redis.delete(f"acis:{key}")
 
+    @_healing()
     def mark(self, marks: Iterable[Mark], due: float, *, postpone: bool = False) -> None:
         batch = self._redis.pipeline(transaction=False)
         for place, (lane, member) in enumerate(marks):
             batch.zadd(f"acis:marks:{lane}", {member: due + place * STEP}, lt=not postpone)
         batch.execute()
 
+    @_healing()
     def unmark(self, lane: str, member: str) -> None:
         self._redis.zrem(f"acis:marks:{lane}", member)
 
+    @_healing()
     def marks(self, lane: str, limit: int = 0) -> list[tuple[str, float]]:
         return list(self._redis.zrange(f"acis:marks:{lane}", 0, limit - 1, withscores=True))
 
+    @_healing()
     def lanes(self) -> Iterable[str]:
         keys = self._redis.scan_iter("acis:marks:*", count=1000)
         return {key.removeprefix("acis:marks:") for key in keys}

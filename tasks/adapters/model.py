@@ -13,6 +13,7 @@ from urllib.parse import unquote
 from msgspec import Struct
 from msgspec.structs import replace
 
+from core.errors import Unavailable
 from core.model import Answer, Question
 
 T = TypeVar("T")
@@ -73,6 +74,8 @@ class Models(Struct, frozen=True, kw_only=True):
             async with turns:
                 try:
                     answer = await self._ask(endpoint, question)
+                except Unavailable:  # the count of what was spent
+                    raise
                 except Exception as error:
                     answer = Answer(None, problem=f"failed: {error}")
             return replace(answer, model=endpoint.name, problem=self._public(answer.problem))

@@ -5,6 +5,7 @@ from collections import Counter
 
 import pytest
 
+from tests.binding.test_audit import PLAIN, project
 from tests.harness.models import Use
 from tests.remediation.project import BRANCH, FILES, RUN, fixed, goal
 
@@ -72,3 +73,25 @@ def test_a_person_steps_in_while_the_fixer_works(new_ground, model, alice, inter
     _, ending = issue.replies()
     assert ("has a person's commit" if hers else "Cancelled") in ending
     assert (repo.head(BRANCH), repo.pulls()) == (hers[0] if hers else None, [])
+
+
+@pytest.mark.allow_tracebacks  # Celery logs its own
+def test_a_moment_without_redis_does_not_end_a_fix(new_ground, redis_server, model, alice):
+    env = model.env | {"ACIS_REDIS_URL": redis_server.url, "ACIS_LEASE_SECONDS": "2"}
+    ground = new_ground(env, workers=1)
+    repo = ground.new_repo(project("shop"))
+    issue, outages = alice.opens_issue(repo), []
+    repo.settle()
+
+    def fix(call):
+        if not outages:
+            outages.append(redis_server.stop())
+        edit = Use("edit_file", path="shop/read.py", old="eval(", new="json.loads(")
+        return {"summary": "Parsed it"} if call.results else edit
+
+    model.on("Fix", fix)
+    alice.comments(issue, f"/acis remediate shop {' '.join(PLAIN)}")
+    until(lambda: "Will try again: Redis" in ground.bot.log)
+    redis_server.start()
+    until(lambda: len(issue.bot_comments()) == 2)
+    assert "fixes `shop`" in issue.replies()[-1]

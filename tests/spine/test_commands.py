@@ -124,6 +124,16 @@ def test_a_deleted_ledger_replays_nothing(repo, pull, owner):
     assert pull.check("acis/goals").conclusion == "success"
 
 
+def test_a_restored_ledger_counts_at_once(repo, pull, owner):
+    owner.comments(pull, "/acis pause")
+    pull.next_reply()
+    old = repo.head("acis/ledger")
+    owner.deletes_branch(repo.branch("acis/ledger"))
+    repo.tend()
+    owner.force_pushes(repo.branch("acis/ledger"), old)
+    assert pull.check("acis/goals").conclusion == "neutral"
+
+
 def test_a_ledger_that_cannot_be_written_refuses_commands_and_still_checks(repo, pull, owner, bob):
     repo.settle()
     repo.protect("acis/ledger", "update")
