@@ -15,6 +15,7 @@ from core.decisions.standing import standings
 from core.discovery.outputs import slug
 from core.goals.remediation.traces import SESSIONS
 from core.goals.store import read_goals
+from core.goals.work import proposed_fixes
 from core.plan import Plan, Propose, Say, Store
 from core.snapshot import Snapshot
 from core.text import code, link, say, verbatim
@@ -179,12 +180,28 @@ def _findings(snapshot: Snapshot, attempts: Sequence[Attempt]) -> dict[str, list
     }
 
 
+def _successes(snapshot: Snapshot, attempts: Sequence[Attempt]) -> list[tuple[Attempt, Details]]:
+    """A fix that was done again counts once, and one that people closed not at all."""
+    left = Counter({goal.id: goal.times_reopened for goal in read_goals(snapshot).by_id.values()})
+    found, seen = [], set()
+    for run in reversed(attempts):
+        if not (worked := run.worked) or left[run.goal] < 0:
+            continue
+        left[run.goal] -= 1
+        if run.goal in seen or not _was_turned_down(snapshot, run.goal):
+            found.append((run, worked))
+        seen.add(run.goal)
+    return found[::-1]
+
+
+def _was_turned_down(snapshot: Snapshot, goal: str) -> bool:
+    return any(it.state == "closed" for it in proposed_fixes(snapshot, goal).values())
+
+
 def _skills(snapshot: Snapshot, attempts: Sequence[Attempt]) -> Iterator[tuple[str, bytes]]:
     """Runs share an approach if they fixed one pattern, or describe it in much the same words."""
     groups: list[tuple[Details, set[str], list[tuple[str, Details]]]] = []
-    for run in attempts:
-        if not (worked := run.worked):
-            continue
+    for run, worked in _successes(snapshot, attempts):
         words = set(re.findall(r"[^\W\d_]{3,}", " ".join(worked.approach).lower()))
         for first, known, members in groups:
             alike = len(words) > 3 and len(words & known) * 2 > len(words | known)

@@ -15,7 +15,7 @@ from core.decisions.auditing import doubted, fingerprints
 from core.decisions.dossier import DECIDED, Approval, Standing
 from core.decisions.evidence import answers_to, arguments, marked, marker, state_asked
 from core.decisions.record import State
-from core.decisions.roles import holders_text, holds, is_author, required_roles
+from core.decisions.roles import MODEL, configured, holders_text, holds, is_author, required_roles
 from core.decisions.scoring import Role, shown
 from core.decisions.states import By, move
 from core.decisions.validation import validate
@@ -69,8 +69,11 @@ def objections(snapshot: Snapshot, standing: Standing) -> list[Text]:
             flag = f" --as {role.lower()}" if len(roles) > 1 else ""
             who = holders_text(snapshot, standing, role)
             command = typed(snapshot, standing, "rate", scores + flag)
+            by_model = role is not Role.ORACLE and configured(snapshot, role) == [MODEL]
+            if by_model:
+                command = typed(snapshot, standing, "consult")
             about = {"role": role, "who": who, "command": command, "threshold": threshold}
-            found.append(say("decisions.needs_rating", **about))
+            found.append(say("decisions.needs_rating", by_model=by_model, **about))
     if roles and tally.short and not found:
         found.append(say("decisions.needs_score", threshold=threshold))
     found += [say("decisions.blocked", who=who, text=text) for who, text in tally.blockers]

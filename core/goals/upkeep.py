@@ -24,7 +24,11 @@ from core.tree import Tree
 def cancel(snapshot: Snapshot, request: Request, name: str | None) -> Plan:
     """Stop fixing a goal, or a batch of them. What is on their branches stays there."""
     ids = [id for id in batch_ids(snapshot) if id.lower() == (name or "").lower()]
-    id = ids[0] if ids else meant_goal(snapshot, name, "cancel").id
+    if not name:
+        batches = readable_work(snapshot, batch_ids(snapshot))
+        here = snapshot.thread and snapshot.thread.number
+        ids = [it.name for it in batches if it.asker.thread == here and not it.finished]
+    id = ids[0] if len(ids) == 1 else meant_goal(snapshot, name, "cancel").id
     works = (load_work(snapshot, run_name(id, verifying)) for verifying in (False, True))
     if not (unfinished := [work for work in works if work and not work.finished]):
         raise Refusal(say("remediation.not_running", id=id))
@@ -37,6 +41,8 @@ def stopped(snapshot: Snapshot, work: Run | Batch, cause: str, why: Text) -> Pla
     if isinstance(work, Batch):
         members = readable_work(snapshot, (member.goal for member in work.members))
         runs = [run for run in members if isinstance(run, Run) and run.options.batch == work.id]
+        for member in work.having("waiting", "running"):
+            work = work.changed(member.goal, state="not merged")
         ended = [replace(work, phase="done", problem=str(why)).saved(snapshot)]
     else:
         runs, ended = [work], []

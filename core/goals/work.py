@@ -22,10 +22,14 @@ def readable_work(snapshot: Snapshot, names: Iterable[str]) -> Iterator[Run | Ba
                 yield work
 
 
-def open_fixes(snapshot: Snapshot, goal: str) -> dict[str, Proposal]:
+def proposed_fixes(snapshot: Snapshot, goal: str) -> dict[str, Proposal]:
     """By branch: the goal's own fix, and its batch's. Each carries the goal's file."""
     runs = list(readable_work(snapshot, [goal]))
     batches = readable_work(snapshot, (run.options.batch for run in runs if run.options.batch))
     branches = (work.branch for work in (*runs, *batches) if goal in work.goals)
-    proposals = {branch: snapshot.facts.proposal(branch) for branch in branches}
+    return {branch: snapshot.facts.proposal(branch) for branch in branches}
+
+
+def open_fixes(snapshot: Snapshot, goal: str) -> dict[str, Proposal]:
+    proposals = proposed_fixes(snapshot, goal)
     return {branch: it for branch, it in proposals.items() if it.state == "open"}

@@ -94,9 +94,9 @@ def advise(snapshot: Snapshot, standing: Standing, compare: bool = True) -> list
         mark, remedy = shown(marks.dimensions[name]), flaw.recommendation if flaw else general[name]
         text = say("knowledge.weak", name=name, mark=f"{mark:g}", remedy=remedy)
         rated.append(Advice("weak-dimension", text))
-    line_of = outline(snapshot, standing).line
+    parts = outline(snapshot, standing)
     missing = [
-        Advice("pattern", joined([it.recommendation]), line_of(it.detection[0].place))
+        Advice("pattern", joined([it.recommendation]), it.detection[0].line_in(parts))
         for it in flaws
         if it not in remedies.values()
     ]
@@ -152,7 +152,7 @@ def _precedent(snapshot: Snapshot, standing: Standing, near: list[Neighbour]) ->
     """A record that already names the other one knows of it."""
     named = {it.path for _, it in lookup.named_by(snapshot, standing.record)} if near else set()
     for likeness, other in near:
-        settled = other.binds or other.phase is State.REJECTED
+        settled = other.binds or other.phase in (State.REJECTED, None)
         if likeness >= RESEMBLES and settled and other.record.path not in named:
             said = (it for it in other.history[::-1] if it.trigger in ("manual", "force"))
             why = next((it.reason[:200] for it in said if it.to_state is State.REJECTED), "")

@@ -38,6 +38,15 @@ class Condition(Struct, frozen=True, rename="camel", forbid_unknown_fields=True)
         enough = islice(_compiled(self.matches).finditer(text), self.at_least - 1, None)
         return (next(enough, None) is not None) != self.absent
 
+    def line_in(self, outline: Outline) -> int:
+        """Of what it found, or of the part that it is about."""
+        if self.absent or self.place not in ("text", "body", "source"):
+            return outline.line(self.place)
+        text = outline.place(self.place).encode()
+        found = _compiled(self.matches).search(text)
+        whole = outline.document.text if self.place == "source" else outline.document.prose
+        return whole.count("\n") + 1 - text.count(b"\n", found.end()) if found else 1
+
 
 class Described(Struct, frozen=True, kw_only=True, rename="camel"):
     id: str

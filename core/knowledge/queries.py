@@ -26,7 +26,7 @@ from core.snapshot import Snapshot
 from core.text import joined, say, table
 
 MAX_QUERY = 5_000
-FAINT = 0.03
+FAINT = 0.03  # between records; a word or two is never that like a long one
 WORDS = Argument(["words"], nargs=-1, metavar="WORDS...")
 LIMIT = Option(["--limit"], type=IntRange(1, 50), default=10, metavar="N", help="At most so many.")
 
@@ -82,7 +82,8 @@ def similar(
     kept = (
         (likeness, lookup.brief(it))
         for likeness, it in alike
-        if likeness >= FAINT and (min_score is None or (it.score or -1) >= min_score)
+        if likeness > (FAINT if named else 0)
+        if min_score is None or (it.score or -1) >= min_score
     )
     found = list(islice(kept, limit))
     rows = (
@@ -167,7 +168,7 @@ def _path(snapshot: Snapshot, name: str) -> str | None:
         return meant[0]
     if meant or path.startswith(("/", "../")):
         raise Invalid(say("knowledge.which_path", path=name, meant=sorted(meant)[:5]))
-    return path if {"/", "."} & {*path} else None
+    return path if {"/", ".", "\\"} & {*name} else None
 
 
 def _named_in(snapshot: Snapshot, branch: str) -> str | None:

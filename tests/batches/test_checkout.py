@@ -110,16 +110,18 @@ def test_what_was_not_merged_is_checked_out_until_it_is_fixed_again(checkout):
     assert len(checkout.git("worktree", "list").splitlines()) == 1
 
 
-def test_a_batch_can_be_cancelled_while_it_runs(checkout, tmp_path):
+@pytest.mark.parametrize("name", [[BATCH.lower()], []])
+def test_a_batch_can_be_cancelled_while_it_runs(checkout, tmp_path, name):
     reached, go = tmp_path / "reached", tmp_path / "go"
     checkout.commit(pair(waiting(reached, go)))
     with started(checkout, *RUN) as acis:
         until(reached.exists)
-        assert checkout.acis("cancel", BATCH.lower()).returncode == 0
+        assert checkout.acis("cancel", *name).returncode == 0
         go.touch()
         assert f"Cancelled work on `{BATCH}`" in acis.communicate()[0]
     assert branches(checkout) == ["main"]
     assert "Nothing is running" in checkout.acis("cancel", BATCH).stdout
+    assert "running" not in checkout.acis("remediate-parallel", "--resume", BATCH).stdout
     assert checkout.acis(*RUN).returncode == 0
 
 

@@ -1,6 +1,7 @@
 """The audit reads what real runs left behind. The model that fixes is scripted."""
 
 import json
+import time
 
 import yaml
 
@@ -77,3 +78,18 @@ def test_on_github_the_report_goes_to_the_ledger_and_a_skill_is_proposed(new_gro
     assert any(path.startswith("docs/audits/") for path in repo.files("acis/ledger"))
     [proposed] = repo.pulls("acis/skill-fix-eval")
     assert proposed.changed_files == ["skills/fix-eval/SKILL.md"]
+
+
+def test_a_fix_that_was_redone_or_closed_makes_no_skill(new_ground, model, alice, owner):
+    repo = new_ground(model.env).new_repo(project("shop", "bank"))
+    issue = alice.opens_issue(repo)
+    for name in ("bank", "shop"):
+        fixes(model, name)
+        alice.comments(issue, f"/acis remediate {name} {' '.join(PLAIN)}")
+        issue.replies()
+    alice.closes(repo.pulls("acis/bank")[0])
+    time.sleep(1)  # a run is known by the second in which it began
+    owner.pushes(repo, {"shop/read.py": "result = eval(text)\n"})
+    repo.settle()
+    assert "Read 3 runs" in says(alice, issue, "/acis audit")
+    assert not repo.pulls("acis/skill-fix-eval")

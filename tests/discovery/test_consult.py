@@ -59,3 +59,13 @@ def test_only_a_whole_rating_in_range_is_stored(shop, model):
     model.on("Rating", rating(9))
     assert shop.json("consult", "2")["score"] == 90
     assert shop.json("show", "2")["state"] == "Revised"
+
+
+def test_people_are_told_how_to_ask_the_model_and_not_to_argue_with_it(model, new_repo, alice, bob):
+    model.on("Rating", rating(8))
+    repo = new_repo(FILES | {".github/acis.toml": '[decisions.roles]\ndesigner = "model"\n'})
+    pull = bob.opens_pull(repo, {RECORD_PATH: RECORD})
+    assert "from the model, as Designer: `/acis consult`." in pull.summary
+    alice.comments(pull, "/rate all=9")
+    bob.comments(pull, "/acis consult")
+    assert not [reply for reply in pull.replies() if "@alice" in reply]

@@ -95,3 +95,13 @@ def test_a_hostile_title_stays_text(new_repo, bob):
     bodies = [comment.body for comment in pull.bot_comments()]
     assert sum("GraphQL \\<img" in body or "GraphQL @\u200balice" in body for body in bodies) == 4
     assert not any(" <img" in body or "@alice [" in body or "[a](b)" in body for body in bodies)
+
+
+def test_a_record_with_no_status_is_a_precedent_and_a_placeholder_is_placed(new_repo, bob):
+    shop = {path: text.replace("## Status\n\nRejected\n", "") for path, text in SHOP.items()}
+    [(path, text)] = GRAPHQL_AGAIN.items()
+    text += f"\nTODO: who?\n{CRITERIA}"
+    pull = bob.opens_pull(new_repo(shop), {path: text.replace("\n", "\r\n")})
+    assert "which has no status. If it replaces" in suggestions(pull)[0]
+    lines = [it["start_line"] for it in pull.check("acis/decisions").annotations]
+    assert text.split("\n").index("TODO: who?") + 1 in lines

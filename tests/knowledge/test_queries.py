@@ -1,10 +1,11 @@
 import posixpath
 import re
+from itertools import product
 
 import pytest
 
 from tests.goals.files import evals, goal
-from tests.knowledge.records import FOLLOWER, GRAPHQL_AGAIN, LINKED, QUEUE, SHOP
+from tests.knowledge.records import FOLLOWER, GRAPHQL_AGAIN, LINKED, QUEUE, SHOP, record
 
 HANDOFF = ("--from", "oracle", "--to", "fixer", "--context", "Agreed.", "--next", "Write the job.")
 AGENTS = {".github/acis.toml": '[knowledge]\nagents_file = "AGENTS.md"\n'}
@@ -225,3 +226,14 @@ def test_a_decision_governs_what_its_rules_cover(checkout):
     assert [it["decision"]["id"] for it in known["decisions"]] == ["0003"]
     assert [(it["pattern"], it["source"]) for it in known["rules"]] == [("smtplib", path)]
     assert checkout.json("context", "3")["rules"] == known["rules"]
+
+
+def test_one_word_finds_a_long_record(checkout):
+    words = " ".join(map("".join, product("bcdfghjklmnp", "aeiou", "rstvw", "aeiou")))
+    checkout.commit(SHOP | record(9, "Long", "Accepted", words, "We keep Liquibase."))
+    assert [it["id"] for it in checkout.json("similar", "liquibase")] == ["0009"]
+
+
+def test_the_context_of_a_folder_that_is_yet_to_be_made(checkout):
+    checkout.commit(SHOP)
+    assert checkout.json("context", "terraform/")["path"] == "terraform"

@@ -105,7 +105,8 @@ def disagreement(snapshot: Snapshot, standing: Standing) -> Plan:
     names = people(opinion.actor for opinion in apart if not opinion.model)
     mentions = [mention(name) for name in names]
     text = say("decisions.disagree", names=mentions, id=standing.record.id, disputes=disputes)
-    return Plan(tell(snapshot, standing, f"disagree-{'+'.join(names)}", text) if names else None)
+    key = f"disagree-{'+'.join(names)}"
+    return Plan(tell(snapshot, standing, key, text) if len(names) > 1 else None)
 
 
 @command(
