@@ -46,7 +46,9 @@ def proposed(snapshot: Snapshot) -> list[Standing]:
         row = row_of[record.path]
         if not row and (_has_landed(snapshot, after) or _is_a_backport(snapshot, before, after)):
             continue
-        main = merged_standing(snapshot, registry(snapshot).by_path, before) if before else None
+        known, merged = registry(snapshot), snapshot.pull and snapshot.pull.merged_at
+        rows = known.by_path_with_deleted if merged and not after else known.by_path
+        main = merged_standing(snapshot, rows, before) if before else None
         if not row and main and after and _only_restates(snapshot, main, after):
             continue
         standing = _in_pull(snapshot, row, main, before, after, by)

@@ -145,7 +145,11 @@ def _rival_claims(snapshot: Snapshot, standings: Sequence[Standing]) -> Iterator
     claims = [row for row in known.in_pulls if not row.gone]
     for standing in standings:
         record, others = standing.record, (it for it in claims if it.pull != standing.entry.pull)
-        rival = next((row for row in others if claim_of(row) == claim_of(record)), None)
+        same = (row for row in others if claim_of(row) == claim_of(record))
+        # A stacked pull request carries the very record of the one below it.
+        rival = next(
+            (it for it in same if (it.path, it.title) != (record.path, record.title)), None
+        )
         if rival and claim_of(record) not in map(claim_of, known.by_path.values()):
             taken = [row.id for row in claims if row.folder == record.folder]
             records = read_records(snapshot.main, snapshot.config)

@@ -139,6 +139,20 @@ def test_two_that_claim_one_id_cannot_both_merge_green(repo, owner, alice, bob):
     assert (verdict(second), second.check(CHECK).annotations) == ("success", [])
 
 
+def test_a_record_does_not_claim_its_own_id_from_another_pull_request(repo, bob):
+    first = bob.opens_pull(repo, {PATH: adr()})
+    second = bob.opens_pull(repo, {PATH: adr(), "queue.py": "x = 1\n"})
+    assert "also claims" not in str([pull.check(CHECK).annotations for pull in (first, second)])
+
+
+def test_an_approved_revert_stays_approved(repo, owner, alice, bob):
+    owner.merges(approved_pull(repo, bob, alice))
+    revert = bob.opens_pull(repo, {PATH: None})
+    says(alice, revert, "/approve")
+    owner.merges(revert)
+    assert [it["toState"] for it in history(repo)[3:]] == ["Approved"] * 4
+
+
 def test_a_closed_pull_request_releases_its_id_and_keeps_its_ratings(repo, alice, bob):
     first = rated_pull(repo, bob, alice)
     second = bob.opens_pull(repo, {"docs/adr/0002-cache.md": adr(2, "Cache")})
