@@ -182,16 +182,15 @@ def _findings(snapshot: Snapshot, attempts: Sequence[Attempt]) -> dict[str, list
 
 def _successes(snapshot: Snapshot, attempts: Sequence[Attempt]) -> list[tuple[Attempt, Details]]:
     """A fix that was done again counts once, and one that people closed not at all."""
-    left = Counter({goal.id: goal.times_reopened for goal in read_goals(snapshot).by_id.values()})
-    found, seen = [], set()
-    for run in reversed(attempts):
-        if not (worked := run.worked) or left[run.goal] < 0:
-            continue
-        left[run.goal] -= 1
-        if run.goal in seen or not _was_turned_down(snapshot, run.goal):
-            found.append((run, worked))
-        seen.add(run.goal)
-    return found[::-1]
+    goals, by_goal = read_goals(snapshot).by_id, defaultdict(list)
+    for run in attempts:
+        if run.worked:
+            by_goal[run.goal].append((run, run.worked))
+    found = []
+    for id, runs in by_goal.items():
+        counted = runs[-1 - (goals[id].times_reopened if id in goals else 0) :]
+        found += counted[:-1] if _was_turned_down(snapshot, id) else counted
+    return found
 
 
 def _was_turned_down(snapshot: Snapshot, goal: str) -> bool:

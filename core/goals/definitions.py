@@ -12,13 +12,11 @@ from core.goals.manifest import MANIFESTS, read_shelf
 from core.goals.store import GOALS, read_folder, read_goals
 from core.panel import PANEL_PATH, read_panel
 from core.plan import Finding, Level
-from core.rules.detect import detector
 from core.rules.gate import Difference, differences
-from core.rules.measure import candidates, measure, rule_problem
+from core.rules.measure import measure, rule_problem
 from core.rules.resolutions import RESOLUTIONS, Resolution, names_of, read_resolutions
-from core.rules.rule import Detection, Exceptions, Rule, known_rules, resolved, rules_in_force
+from core.rules.rule import Detection, Rule, known_rules, resolved, rules_in_force
 from core.rules.scope import Scope, is_within
-from core.rules.source import Source
 from core.snapshot import Snapshot
 from core.text import Text, say
 from core.tree import Change, Overlay, Tree
@@ -60,8 +58,6 @@ def rule_problems(
             yield on_file(rule.id, "failure", rule.origin.path, error)
         elif changed:
             yield from idle_paths(rule, names)
-            if rule.detection not in (old.detection for old in rules):
-                yield from _unproven(rule, change, config)
     if RESOLUTIONS in change.paths and RESOLUTIONS not in unreadable:
         yield from idle_resolutions(replace(snapshot, main=change.head), [r.id for r in rules])
         yield from _new_resolutions(snapshot, change, [*rules, *proposed.values()])
@@ -80,23 +76,6 @@ def idle_paths(rule: Rule, tree: Tree) -> Iterator[Finding]:
         if not _covers(Rule("", Detection(search_paths=(path,)), rule.origin), tree.files()):
             idle = say("goals.idle_path", id=rule.id, path=path)
             yield on_file(rule.id, "warning", rule.origin.path, idle)
-
-
-def _unproven(rule: Rule, change: Change, config: Config) -> Iterator[Finding]:
-    """A syntax pattern can be good code and still miss what its writer meant."""
-    if rule.detection.engine == "regex" or rule.detection.example:
-        return
-    found = (measure([rule], tree, config)[0] for tree in (change.head, change.base))
-    if any(it.count != 0 or it.ignored for it in found) or not detector(rule.detection).needs:
-        return
-    bare = replace(rule, exceptions=Exceptions(), resolutions=())
-    paths = candidates([rule], change.head, config)
-    if not measure([bare], change.head, config, paths)[0].instances:
-        sources = (Source(path, change.head.read(path) or b"") for path in paths)
-        with suppress(Invalid):
-            if near := next(filter(detector(rule.detection).may_fire, sources), None):
-                said = say("goals.unproven", id=rule.id, path=near.path)
-                yield on_file(rule.id, "warning", rule.origin.path, said)
 
 
 def idle_resolutions(snapshot: Snapshot, also: Sequence[str] = ()) -> Iterator[Finding]:

@@ -137,6 +137,15 @@ class Progress(Struct, frozen=True):
     verified: Verified | None = None
 
 
+class Terms(Struct, frozen=True, omit_defaults=True):
+    """What the last count was of, and the baseline that it was held against."""
+
+    detection: Detection
+    exceptions: Exceptions
+    exclude: tuple[str, ...] = ()
+    baseline: Count | None = None
+
+
 class Metadata(Struct, frozen=True, omit_defaults=True):
     created_at: datetime | None = None
     updated_at: datetime | None = None
@@ -145,7 +154,7 @@ class Metadata(Struct, frozen=True, omit_defaults=True):
     tags: tuple[str, ...] = ()
     taken_up_by: str | None = None  # the writer who first asked to fix or enforce it
     enforced: bool = False  # the ledger has seen its file on the default branch
-    counting: str = ""  # a digest of what its pattern last counted, for a reduction
+    counted: Terms | None = None  # kept for a reduction that has a pattern
     drafted: bool = False  # as a decision, which happens once
 
 

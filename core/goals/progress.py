@@ -4,30 +4,28 @@ from collections.abc import Mapping, Sequence
 from datetime import date, datetime
 from math import ceil, floor
 
-from msgspec import json
 from msgspec.structs import replace
 
-from core.goals.goal import Baseline, Goal, Status, Verified
+from core.goals.goal import Baseline, Goal, Status, Terms, Verified
 from core.goals.metrics import COUNT, count_in
 from core.goals.store import (
     Goals,
     counts_of,
     enforcing_branch,
     fix_branch,
-    measure_goals,
     read_goals,
+    rules_of,
     save_goals,
     withdrawal,
 )
 from core.goals.trust import has_expired, to_verify
 from core.plan import Job, Plan
-from core.rules.measure import Measurement
+from core.rules.measure import Measurement, measure
 from core.rules.metric import Reading
 from core.rules.resolutions import names_of, resolutions_for
 from core.rules.scope import is_within
 from core.snapshot import Snapshot
 from core.text import say
-from core.tree import content_id
 
 
 def index(snapshot: Snapshot) -> Plan:
@@ -88,7 +86,8 @@ def as_measured(snapshot: Snapshot, goals: Sequence[Goal]) -> list[tuple[Goal, M
             if any(is_within(instance.path, lapsed.path) for instance in one.instances):
                 why = say("goals.history_lapsed", one=lapsed).plain
                 after = after.noted(snapshot.now, "default branch", "MEASURE", why)
-        return after
+        terms = _terms(snapshot, after) if goal.target.type == "reduction" else None
+        return replace(after, metadata=replace(after.metadata, counted=terms))
 
     return [(advanced(goal), found.get(goal.id)) for goal in goals]
 
@@ -122,9 +121,11 @@ def _with_reading(goals: Goals, goal: Goal, new: Verified) -> Goal:
     if count is None:
         return _verified(goal, replace(new, counted_by=old.counted_by, baseline=old.baseline))
     edited = old.counted_by not in ("", goal.detection.command)
-    edited = (edited and old.baseline == goal.baseline.count) or bool(goal.metadata.counting)
-    goal = _counting(goal, "")
-    if edited and count < (last or 0):
+    held_against = old.baseline
+    if (terms := goal.metadata.counted) and not goal.has_instances:  # it had a pattern until now
+        edited, held_against = True, terms.baseline
+        goal = replace(goal, metadata=replace(goal.metadata, counted=None))
+    if edited and count < (last or 0) and held_against == goal.baseline.count:
         given = goals.main.goals.get(goal.id, goal).baseline.count
         goal = _rescaled(goal, last, count, new.at, given)
     baseline = count if goal.baseline.count is None else goal.baseline.count
@@ -135,23 +136,27 @@ def _rebased(snapshot: Snapshot, goal: Goal, count: int) -> Goal:
     """Counting something else is no progress, so the share that was fixed stays as it was."""
     known = read_goals(snapshot)
     stored, defined = known.ledger.goals.get(goal.id), known.main.goals.get(goal.id)
-    if goal.target.type == "reduction":
-        terms = replace(goal.detection, example=None, pattern_description="")
-        counted = [terms, goal.target.allowed_exceptions, snapshot.config.exclude]
-        goal = _counting(goal, content_id(json.encode(counted, order="sorted"))[:12])
-    if not (stored and defined) or stored.baseline.count != goal.baseline.count:
+    if not (stored and defined):
         return goal
-    if (last := stored.progress.current_count) in (None, count):
+    # In a checkout those two are one file, and `exclude` is in neither.
+    old, last = stored.metadata.counted or _terms(snapshot, stored), stored.progress.current_count
+    if (
+        old == _terms(snapshot, goal)
+        or old.baseline != goal.baseline.count
+        or last in (None, count)
+    ):
         return goal
-    if (stored.detection, stored.target) != (goal.detection, goal.target):
-        edited = measure_goals(snapshot, [stored])[0].count != count
-    else:  # In a checkout they are one file, and `exclude` is in neither.
-        edited = stored.metadata.counting not in ("", goal.metadata.counting)
-    return _rescaled(goal, last, count, snapshot.now, defined.baseline.count) if edited else goal
+    target = replace(goal.target, allowed_exceptions=old.exceptions)
+    [rule] = rules_of(snapshot, [replace(stored, detection=old.detection, target=target)])
+    config = replace(snapshot.config, exclude=old.exclude)
+    if rule and measure([rule], snapshot.main, config)[0].count == count:
+        return goal
+    return _rescaled(goal, last, count, snapshot.now, defined.baseline.count)
 
 
-def _counting(goal: Goal, digest: str) -> Goal:
-    return replace(goal, metadata=replace(goal.metadata, counting=digest))
+def _terms(snapshot: Snapshot, goal: Goal) -> Terms:
+    exceptions = goal.target.allowed_exceptions
+    return Terms(goal.detection, exceptions, snapshot.config.exclude, goal.baseline.count)
 
 
 def _rescaled(goal: Goal, last: int | None, count: int, now: datetime, given: int | None) -> Goal:

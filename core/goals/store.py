@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
 from fnmatch import fnmatchcase
 from functools import partial
+from posixpath import basename
 from typing import Any
 
 import msgspec
@@ -76,27 +76,22 @@ def read_goals(snapshot: Snapshot) -> Goals:
     ledger = _following_new_ids(main, ledger)
     defined = {id: _with_progress(goal, ledger.goals.get(id)) for id, goal in main.goals.items()}
     # A definition that is broken on the default branch is not replaced by the ledger's copy.
-    damaged = set[str]()
-    for path in main.broken:
-        with suppress(Invalid):
-            text = (snapshot.main.read(path, MAX_JSON_BYTES) or b"").decode(errors="replace")
-            damaged.update(re.findall(r'"id"\s*:\s*"([^"]+)"', text))
-    kept = {
-        id: goal
-        for id, goal in ledger.goals.items()
-        if ledger.paths[id] not in main.broken and id not in damaged
-    }
+    damaged = set(map(basename, main.broken))
+    kept = {id: it for id, it in ledger.goals.items() if basename(ledger.paths[id]) not in damaged}
     return Goals(dict(sorted((kept | defined).items())), main, ledger)
 
 
 def _following_new_ids(main: Folder, ledger: Folder) -> Folder:
     """A file that keeps its detector under another `id` keeps its progress."""
     fresh = {main.paths[id]: main.goals[id] for id in main.goals.keys() - ledger.goals.keys()}
-    for id in ledger.goals.keys() - main.goals.keys() if fresh else ():
+    ids = {id: id for id in ledger.goals}
+    for id in ledger.goals.keys() - main.goals.keys():
         old, new = ledger.goals[id], fresh.get(ledger.paths[id])
-        if new and (new.detection, new.metrics) == (old.detection, old.metrics):
-            ledger.goals[new.id], ledger.paths[new.id] = ledger.goals.pop(id), ledger.paths.pop(id)
-    return ledger
+        same = new and (new.detection, new.metrics) == (old.detection, old.metrics)
+        if new and same and old.status != "in_progress":  # its branch has the old name
+            ids[id] = new.id
+    goals = {ids[id]: goal for id, goal in ledger.goals.items()}
+    return Folder(goals, {ids[id]: path for id, path in ledger.paths.items()}, ledger.broken)
 
 
 def read_folder(tree: Tree) -> Folder:

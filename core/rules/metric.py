@@ -27,7 +27,8 @@ for next in "${{stages[@]}}"; do
 done; case $early.$stage in *.0) exit $early;; 0.1) exit {_LAST};; *.1) exit {_BOTH};; esac
 exit $stage"""
 # Under xargs every failure is 123, and only standard error tells a real one from finding nothing.
-_XARGS_GREP = r"(?!.*2>).*\bxargs\b[^|;&]*grep\b"
+_XARGS_RUNS = r"\bxargs(?: +-\S+)* +(\S+)"
+_SILENCED = r"2>| -[a-zA-Z]*s|--no-messages"
 _COUNTING_GREP = r"grep\b.*? (?:-[a-zA-Z]*c|--count)"
 _ONE_PIPELINE_TO_GREP = r"(?:cd \S+ && )?(?:[^;&\n(`]*\| *)?(?:[ef]?grep|rg) [^|;&\n(`]*"
 _INERT = r"""'[^']*'|"[^"$`]*"|2>&1"""
@@ -90,7 +91,8 @@ def script(metric: Metric) -> str:
     """The metric's command, for bash, with a failure anywhere in its last pipeline shown."""
     if metric.expected_value is None:
         return f"set -o pipefail\n{metric.command}"
-    nothing_found = 123 if re.match(_XARGS_GREP, metric.command, re.DOTALL) else 1
+    only_grep = set(re.findall(_XARGS_RUNS, metric.command)) == {"grep"}
+    nothing_found = 123 if only_grep and not re.search(_SILENCED, metric.command) else 1
     return f"nothing_found={nothing_found}; {metric.command}\n{_EVERY_STAGE}"
 
 

@@ -107,7 +107,7 @@ class File:
             if not commented and (search.tests or not source.in_test(start)):
                 lines = source.lines_at(start, end)
                 counts[lines] = counts.get(lines, 0) + 1
-        ignores = _ignores(source) if counts else {}
+        ignores = _ignores(source, {line for lines in counts for line in lines}) if counts else {}
         return [
             Hits(
                 first,
@@ -126,21 +126,22 @@ def _both(done: frozenset[Search], more: frozenset[Search]) -> frozenset[Search]
     return done | more
 
 
-def _ignores(source: Source) -> dict[int, list[str]]:
+def _ignores(source: Source, with_instances: set[int]) -> dict[int, list[str]]:
     """The rules that each line's comment exempts it from. One that gives no reason doesn't."""
     ignores: dict[int, list[str]] = {}
     for found in re.finditer(_IGNORE, source.plain):
         if source.in_comment(found.start()):
             names = found[1].lower().split(",")
-            for line in _covered(source.lines, source.line_at(found.start())):
+            last = source.line_at(found.start())
+            first = last if last in with_instances else _opening(source.lines, last)
+            for line in range(first, last + 1):
                 ignores.setdefault(line, []).extend(names)
     return ignores
 
 
-def _covered(lines: Sequence[str], last: int) -> range:
+def _opening(lines: Sequence[str], last: int) -> int:
     """A formatter that wraps a call leaves the comment behind its closing bracket."""
-    closing = re.match(r"(\s*)[)\]]", lines[last - 1])
-    for first in range(last - 1, max(last - MAX_WRAPPED_LINES, 0), -1) if closing else ():
-        if closing and not re.match(rf"{closing[1]}[\s)\]]", lines[first - 1]):
-            return range(first, last + 1)
-    return range(last, last + 1)
+    if not (closing := re.match(r"(\s*)[)\]]", lines[last - 1])):
+        return last
+    above = range(last - 1, max(last - MAX_WRAPPED_LINES, 0), -1)
+    return next((n for n in above if not re.match(rf"{closing[1]}[\s)\]]", lines[n - 1])), last)

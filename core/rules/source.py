@@ -75,9 +75,19 @@ class Source:
         """Whether an offset in `plain` is in a comment."""
         return self._comments(offset)
 
-    def ends_in_comment(self, line: int) -> bool:
-        text = self.lines[line - 1].rstrip().removesuffix("}")  # JSX has braces around one
-        return self.in_comment(self._line_starts[line - 1] + len(text) - 1)
+    def is_comment(self, line: int) -> bool:
+        return all(map(self.in_comment, self._ends(line)))
+
+    def is_bare_code(self, line: int) -> bool:
+        """It ends in no comment, and is no docstring."""
+        first, last = self._ends(line)
+        quoted = self.in_string(first) or self.plain.startswith(('"""', "'''"), first)
+        return not (self.in_comment(last) or quoted)
+
+    def _ends(self, line: int) -> Span:
+        """The offsets of its first and last character that is no space."""
+        start, text = self._line_starts[line - 1], self.lines[line - 1]
+        return start + len(text) - len(text.lstrip()), start + len(text.rstrip()) - 1
 
     def in_string(self, offset: int) -> bool:
         """Between the quotes, and not in code that the string interpolates."""

@@ -5,12 +5,22 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import cache
 from itertools import chain, islice, repeat, takewhile
+from typing import NamedTuple
 
 from core.rules.version import Place, Version, squeezed
 
 NEARBY_LINES = 10  # how far an edit may shift a line among its changed neighbours
 MAX_STRAYS = 50  # in a file; each is compared with every changed line
 _SHIFTS = sorted(range(-NEARBY_LINES, NEARBY_LINES + 1), key=abs)
+_CONTINUING = (".", ")", "]", "}")
+_COMMENTING = ("//", "#", "/*", "--", "<!--")  # without one, the file need not be parsed
+
+
+class _Likeness(NamedTuple):
+    words: int
+    words_below: int  # a line that only opens a call has few of its own
+    same_text: bool
+    same_signs: bool
 
 
 class Side:
@@ -42,9 +52,15 @@ class Side:
         anchor, offset = place
         return [n for shift in _SHIFTS if (n := self.changed.get((anchor, offset + shift)))]
 
-    def is_comment(self, line: int) -> bool:
-        signed = self.lines[line - 1].startswith(("//", "#", "/*", "{/*", "--", "<!--"))
-        return signed and self.source.ends_in_comment(line)
+    def neighbours(self, line: int) -> set[str]:
+        """Those that say more than `}` or `end`."""
+        return {it for it in self.lines[max(line - 2, 0) : line + 1] if re.search(r"\w\W+\w", it)}
+
+    def opening(self, line: int) -> str:
+        """The line that starts the chain or the brackets which this one continues."""
+        above = range(line - 1, max(line - 1 - NEARBY_LINES, 0), -1)
+        outer = (self.lines[n - 1] for n in above if self._indent(n) <= self._indent(line))
+        return next((it for it in outer if it and not it.startswith(_CONTINUING)), "\n")
 
     def _below(self, line: int) -> frozenset[str]:
         """The words of the more indented lines that follow: a call's arguments, or a block."""
@@ -61,13 +77,14 @@ def edited_lines(old: Side, new: Side) -> Counter[int]:
     heirs, edits, strays = _heirs(old, new), Counter[int](), Counter[int]()
     for was, count in old.starts.items():
         pieces = (repeat(now, new.starts[now]) for now in _pieces(old, new, was))
-        for now in islice(chain(*pieces, repeat(heirs.get(was, 0))), count):
-            if now in new.starts and not _is_uncommented(old, new, was, now):
+        for now in islice(chain(*pieces, repeat(heirs.get(was))), count):
+            if now and now in new.starts and not _is_uncommented(old, new, was, now):
                 edits[now] += 1
             else:
                 strays[was] += 1
-    for was in islice(strays, MAX_STRAYS) if new.starts - edits else ():
-        free = new.starts - edits
+    for was in islice(strays, MAX_STRAYS):
+        if not (free := new.starts - edits):
+            break
         now = _extracted_to(old, new, was, heirs.get(was), free) or _moved_to(old, new, was, free)
         if now and not _is_uncommented(old, new, was, now):
             edits[now] += strays[was]
@@ -75,28 +92,35 @@ def edited_lines(old: Side, new: Side) -> Counter[int]:
 
 
 def _heirs(old: Side, new: Side) -> dict[int, int]:
-    """Changed lines pair off, the most alike first. An instance descends only from one."""
+    """Changed lines pair off, the most alike first.
 
-    def likeness(was: int, now: int) -> tuple[int, int, bool, bool]:
-        """A line that only opens a call has few words of its own."""
-        below = len(old.below(was) & new.below(now))
-        same = old.lines[was - 1] == new.lines[now - 1]
-        return len(old.words(was) & new.words(now)), below, same, old.signs(was) == new.signs(now)
-
-    contested = {now for was in old.starts for now in new.changed_near(old.places[was - 1])}
-    rivals = {was for now in contested for was in old.changed_near(new.places[now - 1])}
-    pairs = (
-        (likeness(was, now), -distance, was, now)
-        for was in rivals
-        for distance, now in enumerate(new.changed_near(old.places[was - 1]))
-        if was in old.starts or now not in new.starts
-    )
-    heirs, taken = dict[int, int](), set[int]()
-    for _, _, was, now in sorted(pairs, reverse=True):
-        if was not in heirs and now not in taken:
+    A line whose fix went into another's heir is not left to pair with just any instance.
+    """
+    heirs, taken, outbid = dict[int, int](), Counter[int](), set[int]()
+    for alike, _, was, now in sorted(_possible_pairs(old, new), reverse=True):
+        if was in heirs or (was in outbid and not any(alike)):
+            continue
+        if taken[now] < max(new.starts[now], 1):
             heirs[was] = now
-            taken.add(now)
+            taken[now] += max(old.starts[was], 1)
+        elif alike.words and now not in new.starts:
+            outbid.add(was)
     return heirs
+
+
+def _possible_pairs(old: Side, new: Side) -> Iterator[tuple[_Likeness, int, int, int]]:
+    """Each with its nearness. A line with an instance can descend only from another."""
+    contested = {now for was in old.starts for now in new.changed_near(old.places[was - 1])}
+    for was in {was for now in contested for was in old.changed_near(new.places[now - 1])}:
+        for distance, now in enumerate(new.changed_near(old.places[was - 1])):
+            if was in old.starts or now not in new.starts:
+                alike = _Likeness(
+                    len(old.words(was) & new.words(now)),
+                    len(old.below(was) & new.below(now)),
+                    old.lines[was - 1] == new.lines[now - 1],
+                    old.signs(was) == new.signs(now),
+                )
+                yield alike, -distance, was, now
 
 
 def _pieces(old: Side, new: Side, was: int) -> Iterator[int]:
@@ -104,35 +128,41 @@ def _pieces(old: Side, new: Side, was: int) -> Iterator[int]:
 
     One that only opens a call, such as `raise Error(`, is the start of any such call.
     """
-    whole, near = old.lines[was - 1], new.changed_near(old.places[was - 1])
-    for now in filter(new.starts.get, near):
+    whole = old.lines[was - 1]
+    for now in filter(new.starts.get, new.changed_near(old.places[was - 1])):
         piece = squeezed(re.split(r"\s(?:#|//)\s", new.written[now - 1])[0]).rstrip(",")
         if not piece or piece not in whole:
             continue
         closed = sum(map(piece.count, "([{")) == sum(map(piece.count, ")]}"))
-        above = (new.lines[n - 1] for n in near if n < now)
-        continues = piece[0] in ".)]}" and any(map(whole.startswith, above))
+        continues = piece.startswith(_CONTINUING) and whole.startswith(new.opening(now))
         if continues or (closed and old.words(was) & new.words(now)):
             yield now
 
 
-def _extracted_to(old: Side, new: Side, was: int, heir: int | None, free: Counter[int]) -> int:
-    """A line just above its heir that has taken words from it, and gives it one in their place."""
-    if not heir:
-        return 0
-    lost, gained = old.words(was) - new.words(heir), new.words(heir)
-    above = (now for now in new.changed_near(old.places[was - 1]) if now < heir and now in free)
-    return next((now for now in above if lost & new.words(now) and gained & new.words(now)), 0)
+def _extracted_to(
+    old: Side, new: Side, was: int, heir: int | None, free: Counter[int]
+) -> int | None:
+    """A line above its heir that has taken words from it, for a variable that the heir uses."""
+    for now in new.changed_near(old.places[was - 1]):
+        if heir and now < heir and now in free:
+            assigned = set(re.findall(r"\w+", new.written[now - 1].partition("=")[0])[-1:])
+            taken = (old.words(was) - new.words(heir)) & new.words(now)
+            if taken and assigned & new.words(heir):
+                return now
+    return None
 
 
-def _moved_to(old: Side, new: Side, was: int, free: Counter[int]) -> int:
-    """A line anywhere that only adds words or drops some, if no other changed line is as alike."""
+def _moved_to(old: Side, new: Side, was: int, free: Counter[int]) -> int | None:
+    """The one line most like it, if that only adds words or drops some, and kept a neighbour."""
     words = old.words(was)
-    shared = Counter({now: len(words & new.words(now)) for now in new.changed.values()})
-    (now, most), (_, next_most) = [*shared.most_common(2), (0, 0)][:2]
-    nested = most == min(len(words), len(new.words(now)))
-    return now if now in free and nested and most > max(next_most, 1) else 0
+    shared = {now: len(words & new.words(now)) for now in new.changed.values()}
+    most = max(shared.values())
+    now, *rivals = (now for now, count in shared.items() if count == most)
+    nested = 1 < most == min(len(words), len(new.words(now)))
+    together = old.neighbours(was) & new.neighbours(now)
+    return now if now in free and nested and together and not rivals else None
 
 
 def _is_uncommented(old: Side, new: Side, was: int, now: int) -> bool:
-    return old.is_comment(was) and not new.source.ends_in_comment(now)
+    was_comment = old.lines[was - 1].startswith(_COMMENTING) and old.source.is_comment(was)
+    return was_comment and new.source.is_bare_code(now)

@@ -342,21 +342,3 @@ def test_a_new_resolution_is_pointed_out(checkout, fields, said):
     [finding] = checkout.json("check", "--base", "HEAD~")["findings"]
     assert finding["level"] == "warning"
     assert said in finding["message"]
-
-
-@pytest.mark.parametrize(
-    ("code", "example", "warned"),
-    [
-        ("from typing import Any, List\n", None, True),
-        ("from typing import Any, List\n", "from typing import List", False),
-        ("from typing import List\n", None, False),
-        ("x = 1\n", None, False),
-    ],
-)
-def test_a_new_pattern_that_finds_nothing_beside_its_words_is_doubted(
-    checkout, code, example, warned
-):
-    new = goal(
-        engine="ast-grep", detection={"pattern": "from typing import List", "example": example}
-    )
-    assert bool(judged(checkout, {"a.py": code}, new, "warning")) == warned

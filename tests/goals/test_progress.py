@@ -236,3 +236,21 @@ def test_a_repaired_command_no_longer_fails_the_check(checkout):
     assert checkout.acis("check").returncode == 1
     edit(checkout, command="cat n")
     assert checkout.acis("check").returncode == 0
+
+
+def test_an_exclude_that_hides_no_instance_costs_no_progress(checkout):
+    checkout.commit(goal(target={"type": "reduction", "reduction_percent": 50}) | evals(10))
+    tend(checkout)
+    checkout.commit(evals(5) | {".github/acis.toml": 'exclude = ["dist/"]\n'})
+    assert tend(checkout)["status"] == "achieved"
+
+
+def test_a_baseline_that_is_edited_with_the_scope_stands(checkout):
+    half, path = {"type": "reduction", "reduction_percent": 50}, f"{GOALS}/no-eval.json"
+    checkout.commit(goal(target=half) | evals(8) | {"src/b.py": "eval(a)\neval(b)\n"})
+    tend(checkout)
+    edit(checkout, search_paths=["src"])
+    checkout.commit(
+        {path: json.dumps(json.loads(checkout.read(path)) | {"baseline": {"count": 4}})}
+    )
+    assert tend(checkout)["status"] == "achieved"

@@ -171,6 +171,11 @@ def test_exceptions(exceptions, left):
     assert count(Detection(r"old\("), files, exceptions=exceptions).count == left
 
 
+def test_an_ignore_comment_beside_an_instance_covers_no_other_line():
+    files = {"a.py": "x = [\n    old(1),\n] + old(2)  # acis-ignore: PR1-G1-old it is safe\n"}
+    assert count(syntax(CALL), files).count == 1
+
+
 @pytest.mark.parametrize(
     ("line", "left"),
     [

@@ -44,6 +44,8 @@ def test_output_that_cannot_be_compared_is_an_error(output):
         ("ls *.txt | xargs grep -n new | wc -l", "0"),
         ("ls *.txt | xargs grep -E 'new(' | wc -l", None),
         ("ls *.txt | xargs grep -E 'new(' 2>/dev/null | wc -l", None),
+        ("echo gone.txt | xargs grep -s old | wc -l", None),
+        ("ls *.txt | xargs grep -l old | xargs false | wc -l", None),
         ("yes 7 | head -1", "7"),
         ("grep -r old missing/ | wc -l", None),
         ("cat missing | wc -l", None),

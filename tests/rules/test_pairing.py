@@ -185,6 +185,37 @@ def test_an_instance_may_be_given_a_line_of_its_own(before, after, line):
     assert judged("regex", {"a.py": before}, {"a.py": after}) == ([], [f"a.py:{line}"])
 
 
+@pytest.mark.parametrize(
+    ("before", "after", "added"),
+    [
+        (
+            "def f():\n eval(self.code)\n go(1)\ndef g():\n go(2)\n",
+            "def f():\n wait()\n go(1)\ndef g():\n go(2)\n eval(self.code * 2)\n",
+            ["a.py:6"],
+        ),
+        (
+            "raw = text.strip()\nvalue = eval(raw)\n",
+            "value = parse(text.strip())\nlimit = eval(env['N'])\n",
+            ["a.py:2"],
+        ),
+        (
+            "a = read(path).eval()\n",
+            "a = read(path)\n  .parse()\nb = env()\n  .eval()\n",
+            ["a.py:4"],
+        ),
+        (
+            "let at = floor(eval() * list.size)\n",
+            "let wait = floor(eval() * 1000)\nlet at = pick(list.size)\n",
+            ["a.py:1"],
+        ),
+        ("x = eval(a)\ny = eval(b)\nPoint(x, y)\n", "Point(eval(a), eval(b))\n", []),
+        ("# eval(a) is slow\n", '"""eval(a) is slow"""\n', []),
+    ],
+)
+def test_a_fix_gives_no_cover_and_a_join_adds_nothing(before, after, added):
+    assert judged("regex", {"a.py": before}, {"a.py": after})[0] == added
+
+
 def test_code_that_comes_out_of_a_comment_is_new():
     assert judged("regex", {"a.py": "# eval(a)\n"}, {"a.py": "eval(a)\n"}) == (["a.py:1"], [])
     assert judged("regex", {"a.py": "# eval(a)\n"}, {"a.py": "b  # eval(a)\n"}) == ([], ["a.py:1"])
