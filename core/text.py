@@ -70,14 +70,15 @@ def block(value: object, language: str = "") -> Text:
     return verbatim(f"{fence}{language}\n{body}\n{fence}")
 
 
-def quote(value: object) -> Text:
+def prose(line: str) -> Text:
     """Its code spans stay code, and all else becomes text."""
+    pieces = enumerate(re.split(r"`([^`]+)`", line.strip()))
+    return joined((code(it) if n % 2 else it for n, it in pieces), "")
 
-    def quoted(line: str) -> Text:
-        pieces = enumerate(re.split(r"`([^`]+)`", line.strip()))
-        return joined([verbatim("> "), *(code(it) if n % 2 else it for n, it in pieces)], "")
 
-    return joined(map(quoted, str(value).splitlines()), "\n")
+def quote(value: object) -> Text:
+    lines = (joined([verbatim("> "), prose(line)], "") for line in str(value).splitlines())
+    return joined(lines, "\n")
 
 
 def mention(login: str) -> Text:
@@ -149,7 +150,9 @@ def _template(key: str, markdown: bool) -> "Template":
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {f.__name__: f for f in (code, block, quote, mention, link, table)}
+    environment.filters |= {
+        f.__name__: f for f in (code, block, prose, quote, mention, link, table)
+    }
     environment.filters["join"] = joined
     file, name = key.split(".")
     return environment.from_string(_messages(file)[name])

@@ -19,7 +19,7 @@ from core.rules.measure import Measurement
 from core.rules.metric import Reading
 from core.rules.rule import Instance, Rule, rules_in_force
 from core.snapshot import Snapshot
-from core.text import Text, code, joined, link, say, table
+from core.text import Text, code, joined, link, prose, say, table
 
 GOALS_IN_SUMMARY = 20
 ROWS_IN_COMMENT = 200
@@ -109,7 +109,7 @@ def goal_status(
         rows=cells and table(cells, "Goal", *map(str.title, columns)),
         more=len(rows) - len(cells),
         filtered=bool(goals.by_id),
-        problems=[*filter(None, errors), *broken.values()][:limit],
+        problems=[*map(prose, filter(None, errors)), *broken.values()][:limit],
         one=measured[0][0] if names and len(measured) == 1 else None,
     )
     unreadable = [{"id": _stem(path), "error": problem.plain} for path, problem in broken.items()]

@@ -1,6 +1,7 @@
 """Running a command that a repository supplied: in bubblewrap, or directly for the CLI's user."""
 
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -65,7 +66,10 @@ def run(
         limits = f"ulimit -d {MAX_MEMORY_BYTES // 1024} -f {MAX_FILE_BYTES // 1024} -c 0"
         argv = [shutil.which("bwrap") or "bwrap", "--args", str(options.fileno())]
         argv += ["bash", "-c", f'{limits} && exec bash -c "$0"', command]
-        return _watched(argv, folder, {}, stdin, timeout, options)
+        ran = _watched(argv, folder, {}, stdin, timeout, options)
+    # Git would name a folder of the host.
+    cause = "the sandbox has no git repository"
+    return ran._replace(stderr=re.sub("not a git repository.*", cause, ran.stderr))
 
 
 @cache

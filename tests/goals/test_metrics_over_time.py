@@ -138,3 +138,11 @@ def test_a_command_is_held_against_a_corrected_baseline(new_repo, owner):
     assert status(repo) == "pending"
     owner.pushes(repo, goal(**counted, baseline={"count": 40}))
     assert status(repo) == "achieved"
+
+
+def test_a_command_that_needs_git_is_told_why_it_has_none(new_repo, owner):
+    repo = new_repo(goal(engine=None, detection={"command": "git grep x | wc -l"}))
+    owner.comments(issue := owner.opens_issue(repo), "/acis measure no-eval")
+    said = issue.replies()[-1]
+    assert said.startswith("`no-eval` cannot be measured")
+    assert "`fatal: the sandbox has no git repository`" in said
