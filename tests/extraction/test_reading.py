@@ -21,6 +21,17 @@ def suggest(code, reason=""):
 
 # The file, the commented line, the comment, another instance, and a near miss.
 RULES = [
+    ("a.py", "rows = load_all(db)", "We don't use `load_all` anymore.", "load_all(x)", "load(x)"),
+    ("a.py", "rows = load_all(db)", "`load_all` is fine in tests, but never use `load_all` in library code.", "load_all(x)", "load(x)"),
+    ("a.py", "rows = load_all(db)", "`stream_rows` here and everywhere else.", "load_all(x)", "stream_rows(x)"),
+    ("a.py", "rows = load_all(db)", "Remove the `load_all()` call, here and in all other places.", "load_all(x)", "load(x)"),
+    ("a.py", "rows = load_all(db)", "We're moving from `load_all` to `stream_rows`.", "load_all(x)", "stream_rows(x)"),
+    ("a.py", "key = conf.RAW_KEYS[0]", "Do not use `conf.RAW_KEYS` in application code.", "conf.RAW_KEYS[1]", "conf.HOST"),
+    ("a.ts", "import { Row } from '@shop/old';", "No new imports from `@shop/old` please.", "import { A } from '@shop/old';", "import { A } from '@shop/ui';"),
+    ("a.kt", "Jobs.launch { load() }", "Never use `Jobs.launch`.", "Jobs.launch { save() }", "screen.launch { save() }"),
+    ("a.css", "padding: var(--gap);", "`--gap` is deprecated, use `--space`.", "a { margin: var(--gap); }", "a { margin: var(--space); }"),
+    ("a.ex", "Shop.Repo.get!(Cart, id)", "Always use `Shop.Repo.fetch` instead of `Shop.Repo.get!`.", "Shop.Repo.get!(User, 1)", "Web.get!(url)"),
+    ("a.rb", "ENV.fetch('A')", "Never use `ENV.fetch`.", "ENV.fetch('B')", "puts 'ENV.fetch failed'"),
     ("a.js", "const css = makeCss(theme);", "Remove `makeCss` and use `useCss`.", "makeCss(other);", "useCss(other);"),
     ("a.py", "rows = fetch_rows(db)", "Use `stream_rows` instead `fetch_rows`.", "fetch_rows(other)", "stream_rows(other)"),
     ("a.py", "class Carts(BaseStore):", "Please don't inherit from `BaseStore`, it is deprecated.", "class Taxes(BaseStore): pass", "class Taxes(Store): pass"),
@@ -270,6 +281,10 @@ RULES = [
 ]  # fmt: skip
 
 LOOK_ALIKES = [
+    ("a.py", "def send(text, limit=3):", "We don't use `limit` anywhere in this function."),
+    ("a.py", "def load_all(db):", "We don't use `load_all` anymore."),
+    ("a.tsx", "<Cross size={2} />", "Use `<Tick>` instead of `<Cross>` for this banner, it is not fatal."),
+    ("a.go", "c.mu.Lock()", "Use `RLock` instead of `Lock` since this method only reads."),
     ("a.js", "a = JSON.parse(b);", "Can this not use `JSON.parse` directly?"),
     ("a.js", "a = +b;", "Prefer unary plus over parseInt."),
     ("a.js", "var self = this;", "You need `var self = this` in the other handler too."),
@@ -589,6 +604,7 @@ def test_a_look_alike(path, line, body):
         ("a.js", "parseInt(a)", "Use `Number` instead of `parseInt`", None, ()),
         ("a.go", "r := db.Query(a)", "Use `QueryContext` instead of `Query`", None, ()),
         ("a.rb", "a = Time.now", "Use `Time.zone.now` instead of `Time.now`", "Time.zone.now", ()),
+        ("a.py", "log.root()", "Always use `log.bound(request)` instead of `log.root()`", None, ()),
         ("a.py", "os.listdir(a)", "Use `pathlib` instead of `os.listdir`", None, ()),
         ("a.py", "time.sleep(1)", "Use `pause(1000)` instead of `time.sleep(1)`", None, ()),
         ("a.js", "a.indexOf(b) > -1", "Use `includes` instead of `indexOf`", None, ()),
@@ -627,6 +643,13 @@ def test_spelling_makes_no_difference(body):
         ("shop/a.py", " in production code", "lib/b.py", "tests/b.py"),
         ("shop/handlers/a.py", " in handlers", "shop/handlers/b.py", "shop/b.py"),
         ("shop/api/a.py", " under `shop/api/`", "shop/api/v2/b.py", "shop/b.py"),
+        ("tests/a.py", ", not even in tests", "shop/b.py", "shop/b.js"),
+        ("shop/a.py", " outside `shop/db/`", "lib/b.py", "shop/db/b.py"),
+        ("shop/a.py", " outside of migrations", "lib/b.py", "shop/migrations/b.py"),
+        ("shop/views.py", " in views", "bank/views.py", "shop/models.py"),
+        ("shop/migrations/a.py", " in migrations", "bank/migrations/b.py", "shop/b.py"),
+        ("shop/handlers/a.py", ". Handlers must not wait", "shop/handlers/b.py", "shop/b.py"),
+        ("tests/a.py", ". Tests should be quick", "shop/b_test.py", "shop/b.py"),
         ("shop/api/a.py", " in this package", "shop/api/b.py", "shop/b.py"),
     ],
 )

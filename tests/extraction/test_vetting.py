@@ -31,6 +31,7 @@ def tree_with(**files):
         ("a.py", "yaml.safe_load", "yaml.load", "yaml.load(a)", "yaml.load(b)", "yaml.load(b, Loader=Own)"),
         ("a.py", "stamp(UTC)", "today", "today()", "stamp\ntoday()", "stamp\ntoday(zone)"),
         ("a.js", "logger.info", "console.log", "console.log(a)", "let logger; console.log(a)", "console.log(a)"),
+        ("a.rs", "rt::traced", "tokio::spawn", "tokio::spawn(a);", "use crate::rt;\ntokio::spawn(a);", "tokio::spawn(a);"),
         ("A.java", "StringBuilder", "StringBuffer", "f(new StringBuffer());", "f(new StringBuffer(1));", "StringBuffer a = new StringBuffer();"),
         ("A.java", "SecureRandom", "Random", "import java.util.Random;", "Random a;", "import java.util.Random;"),
     ],

@@ -522,6 +522,12 @@ def test_go_keeps_compiling():
     assert result == code % ("os", "os")
 
 
+def test_a_ruby_method_is_not_made_to_call_itself():
+    code = "module Keys\n  def self.fetch(k)\n    ENV.fetch(k)\n  end\n  X = %s.fetch(1)\nend\n"
+    result = rewritten(code % "ENV", "ENV.fetch($A)", "Keys.fetch($A)", path="keys.rb")
+    assert (result.content.decode(), result.wrapped) == (code % "Keys", ("ENV.fetch(k)",))
+
+
 def test_the_replacement_is_not_made_to_call_itself():
     code = "def now():\n    return _raw() or old()\ndef _raw():\n    return old(1)\n"
     code += "def age():\n    return %s\n"

@@ -50,7 +50,8 @@ def quoted(hunk: Hunk, ask: Ask) -> Iterator[Draft]:
         detection = Detection(rf"\b{re.escape(ask.old[:-1])}\w", pattern_description=ask.old)
         yield Draft(ask.old, detection, f"`{ask.new}`" if ask.new else "")
     # A piece of syntax with no variable in it, such as `| null`, is counted as it is written.
-    plain = not variables(ask.old, hunk.language) and re.search("[A-Za-z]{2}", ask.old)
+    varies = hunk.language != "css" and variables(ask.old, hunk.language)
+    plain = not varies and re.search("[A-Za-z]{2}", ask.old)
     in_a_string = (
         ask.new and ask.old in hunk.text(hunk.meant) and ask.old not in " ".join(hunk.code)
     )

@@ -103,7 +103,7 @@ def _kept(node: "SgNode", after: str, language: str) -> Iterator[str]:
             member
             or _is_callee(child)
             or (text in words("constants") and not text.isdigit())
-            or (owner and is_library(text, language))
+            or (owner and all(is_library(it, language) for it in text.split(".")))
         )
         if not fixed and "argument" not in child.kind() and _alone(text).search(after):
             yield text

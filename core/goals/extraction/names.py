@@ -162,9 +162,8 @@ def _use(old: Name, line: str, hunk: Hunk) -> Use | None:
     dot = leading[0].lstrip("?") if leading else ""
     block = hunk.language in ("kotlin", "ruby", "swift") and line.startswith(" {", found.end())
     generic = "<" in (found["call"] or "")
-    return Use(
-        chain, dot, before, called, bool(found["empty"]), generic, block and chain[0].islower()
-    )
+    block = block and Name(chain).last[0].islower()
+    return Use(chain, dot, before, called, bool(found["empty"]), generic, block)
 
 
 def _may_be_a_module(head: str, owner: str, hunk: Hunk) -> bool:
@@ -249,7 +248,7 @@ def _detectors(
     if use.called and not (use.before or use.generic) and hunk.language not in _NO_BRACKETS:
         owner = f"$OBJECT{use.on}" if use.on else ""
         rewrite = None
-        if callee and new and (plain or use.empty):
+        if callee and new and (plain or (use.empty and not _has_a_variable(new.args or ""))):
             rewrite = f"{owner}{callee}({'$$$ARGS' if plain else new.args})"
         yield Detection(f"{owner}{use.chain}($$$ARGS)", "ast-grep"), rewrite
     parsed = hunk.language not in ("c", "cpp", None)  # the body of C's macros is not
@@ -272,7 +271,15 @@ def _detectors(
         before = {"new": "new " * made, "@": "@"}.get(use.before, use.on)
         renamed = before + callee + (r"\1" * use.generic + "(") * bracket
     written = f"{use.before}{' ' * use.before.isalpha()}{use.on}{use.chain}{'(…)' * bool(bracket)}"
-    yield Detection(start + re.escape(use.chain) + end, pattern_description=written), renamed
+    pattern = start + re.escape(use.chain) + end
+    in_code = use.called and bool(hunk.language)
+    yield Detection(pattern, pattern_description=written, only_code=in_code), renamed
+
+
+def _has_a_variable(arguments: str) -> bool:
+    """`ctx` is there at the commented call, and may not be at the next."""
+    names = set(re.findall(r"(?:^|[,=] ?)([a-z_]\w*)(?=,|$)", bare(arguments)))
+    return bool(names - words("constants"))
 
 
 def _new_callee(hunk: Hunk, old: Name, use: Use, new: Name | None) -> str | None:

@@ -3,7 +3,7 @@
 import re
 from datetime import datetime
 from posixpath import dirname
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
@@ -19,10 +19,18 @@ from core.rules.scope import is_test
 MAX_QUOTED = 1000
 
 
+class _Where(NamedTuple):
+    paths: tuple[str, ...] = ()
+    spared: tuple[str, ...] = ()
+    spares_tests: bool = False
+
+
 def shaped(draft: Draft, comment: Comment, pull: int | None, serial: int, now: datetime) -> Goal:
     said = comment.body[:MAX_QUOTED]
-    paths, spares_tests = _scope(comment) if isinstance(comment, ReviewComment) else ((), False)
-    paths = draft.detection.search_paths or paths
+    paths, spared, spares_tests = (
+        _scope(comment) if isinstance(comment, ReviewComment) else _Where()
+    )
+    paths, spared = draft.detection.search_paths or paths, draft.detection.exclusions + spared
     lens = draft.lens or _first("lenses", f"{said} {draft.name}")
     lens = lens or ("testing" if paths == TEST_PATHS else "maintainability")
     usual: Any = "high" if lens in ("security", "privacy") else "medium"
@@ -34,7 +42,7 @@ def shaped(draft: Draft, comment: Comment, pull: int | None, serial: int, now: d
     return Goal(
         id=f"{prefix(pull)}{serial}-{name[:40].strip('-') or 'pattern'}",
         source=Source(comment.author, comment.id or None, pull, lens, severity, said, comment.url),
-        detection=replace(draft.detection, search_paths=paths),
+        detection=replace(draft.detection, search_paths=paths, exclusions=spared),
         target=Target(
             allowed_exceptions=Exceptions(spares_tests, spares_tests, not draft.reads_comments)
         ),
@@ -52,21 +60,36 @@ def prefix(pull: int | None) -> str:
     return f"PR{pull}-G" if pull else "G"
 
 
-def _scope(comment: ReviewComment) -> tuple[tuple[str, ...], bool]:
-    """The paths that the comment limits its rule to, and whether it lets tests off."""
-    path = comment.path
-    if cue("outside_tests").search(comment.body[:MAX_QUOTED]) and not is_test(path):
-        return (), True
-    prose = Remark(comment).prose
+def _scope(comment: ReviewComment) -> _Where:
+    """Where the comment says that its rule holds, or does not."""
+    path, prose = comment.path, Remark(comment).prose
+    if cue("everywhere").search(comment.body[:MAX_QUOTED]):
+        return _Where()
+    spares_tests = bool(cue("outside_tests").search(comment.body[:MAX_QUOTED])) and not is_test(
+        path
+    )
+    places = (it.strip("./") for it in cue("outside_a_place").findall(prose))
+    spared = tuple(it for place in places if place not in path for it in _called(place))
+    if spares_tests or spared:
+        return _Where((), () if spares_tests else spared, spares_tests)
     if cue("in_tests").search(prose) and is_test(path):
-        return TEST_PATHS, False
+        return _Where(TEST_PATHS)
     if near := cue("hereabouts").search(prose):
-        return (path if near[1].lower() == "file" else dirname(path) or ".",), False
-    for place in cue("in_a_place").findall(prose):
+        return _Where((path if near[1].lower() == "file" else dirname(path) or ".",))
+    for place in [*cue("in_a_place").findall(prose), *cue("of_a_place").findall(prose)]:
         name = re.escape(place.strip("./"))
-        if folder := re.match(rf"(?i)((?:.*?/)?{name}s?)/", path):
-            return (folder[1],), False
-    return (), False
+        if found := re.match(rf"(?i)((?:.*?/)?({name}s?))(/|(?<=s)\.\w+$)", path):
+            kind = found[2].endswith("s") and "/" not in found[2]  # each app has its `views`
+            end = "" if found[3] == "/" else found[3]
+            return _Where((f"**/{found[2]}{end}" if kind else found[1],))
+    return _Where()
+
+
+def _called(place: str) -> tuple[str, ...]:
+    """A path as it is written, or any folder or file with a name such as `migrations`."""
+    if "/" in place:
+        return (f"**/{place}",)
+    return (place, f"{place}.*") if re.fullmatch(r"[a-z_]+[^s]s", place) else ()
 
 
 def _first(table: str, text: str) -> Any:

@@ -48,6 +48,9 @@ def _resolves(draft: Draft, source: Source) -> bool:
         return False
     if draft.imports:
         return bool(chain[1:]) or f"import {''.join(chain)}" not in draft.imports  # a module
+    if language == "rust" and (path := re.match(r"([a-z_]\w*)::", draft.rewrite or "")):
+        crates = words("libraries") | {"crate"}
+        return path[1] in crates or bool(re.search(rf"\b(?:use|mod) [^;]*\b{path[1]}\b", code))
     if not chain or draft.reads_comments or not (chain[1:] or language in _IMPORTS_EVERY_NAME):
         return True
     ready = words("globals") | words("builtins") | {*dir(builtins)}

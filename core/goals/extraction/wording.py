@@ -45,6 +45,10 @@ def asks(remark: Remark) -> Iterator[Ask]:
             force = Force.IDEA
         elif force == Force.REQUEST and rest in (".", "!") and cue("flat_ban").search(ban[0]):
             force = Force.RULE
+        if (
+            _is_called(remark, old) and "?" not in remark.english
+        ):  # so it is no remark on something unused
+            rest = re.sub(r"\A any ?more\b", "", rest)
         limited = cue("circumstance").match(rest) or (narrowed and force == Force.CASE)
         if remark.insisting or not limited:
             yield Ask(old, new, force)
@@ -57,6 +61,11 @@ def asks(remark: Remark) -> Iterator[Ask]:
             force = Force.BAN if remark.states_a_rule else Force.REQUEST
             yield Ask(there.pop(), "".join(offered[:1]), force)
     yield from (Ask("", _term(it, "new"), _force(remark, it)) for it in offers)
+
+
+def _is_called(remark: Remark, name: str) -> bool:
+    hunk, name = remark.hunk, name.removesuffix("()")
+    return f"{name}(" in hunk.text(hunk.focus) and name not in hunk.defined
 
 
 def _has_another_subject(remark: Remark, ban: re.Match[str]) -> bool:
@@ -105,9 +114,9 @@ def _force(remark: Remark, found: re.Match[str], ban: bool = False) -> Force:
     if remark.states_a_rule:
         return Force.BAN if ban else Force.RULE
     reason = _reason(remark, found)
-    ours = cue("ours").search(found[0]) and "old" in found.groupdict()
-    if ours and not reason and not remark.has("just_here"):
-        return Force.RULE
+    ours = cue("ours").search(found.string[: found.end()]) and "old" in found.groupdict()
+    if ours and not remark.has("just_here") and not cue("nearby").search(reason):
+        return Force.REQUEST if reason else Force.RULE
     if (reason or remark.has("correction")) and not (
         remark.has("merit") or remark.has("of_the_call")
     ):

@@ -3,7 +3,7 @@
 import re
 import sys
 from bisect import bisect_left
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from typing import Literal
 
 from msgspec import Struct
@@ -208,6 +208,8 @@ class Rewriter:
         self, source: Source, found: Collection[Span], wanted: list[Imported]
     ) -> list[Span]:
         """Rewritten, `def now(): return utcnow()` would call itself for ever."""
+        if source.language == "ruby":
+            return list(filter(_in_its_method(source, self.text), found))
         callees = [name.split(".") for name in re.findall(r"(?<![\w.$])[\w.]+(?=\()", self.text)]
         if not any(name[-1] in source.plain for name in callees):
             return []
@@ -227,6 +229,16 @@ class Rewriter:
         early = [place for place in nodes if place < span(tops[reached[0]])]
         too_early = {place for place in early if not scope_of(nodes[place].ancestors())}
         return [place for place in found if inside(place[0]) or place in too_early]
+
+
+def _in_its_method(source: Source, rewrite: str) -> Callable[[Span], bool]:
+    """Whether a place is in the Ruby method that the rewrite calls."""
+    *owner, name = re.split(r"\.|::", re.split(r"[( ]", rewrite)[0])
+    at_home = not owner or re.search(rf"\b(module|class) \S*{re.escape(owner[-1])}\b", source.plain)
+    named = {"field": "name", "regex": f"^{re.escape(name)}$"}
+    methods = find(source, ["method", "singleton_method"], has=named) if at_home else []
+    inside = covering(map(span, methods))
+    return lambda place: inside(place[0])
 
 
 def _spells_out(place: Span, captures: template.Captures, offsets: list[int]) -> bool:
