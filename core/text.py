@@ -72,8 +72,8 @@ def block(value: object, language: str = "") -> Text:
 
 def prose(line: str) -> Text:
     """Its code spans stay code, and all else becomes text."""
-    pieces = enumerate(re.split(r"`([^`]+)`", line.strip()))
-    return joined((code(it) if n % 2 else it for n, it in pieces), "")
+    pieces = re.split(r"(?<!`)(`{1,9})(?!`)(\s*+\S.{0,2000}?)(?<!`)\1(?!`)", line.strip())
+    return joined((code(it) if n % 3 else it for n, it in enumerate(pieces) if n % 3 != 1), "")
 
 
 def quote(value: object) -> Text:

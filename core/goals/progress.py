@@ -77,7 +77,7 @@ def as_measured(snapshot: Snapshot, goals: Sequence[Goal]) -> list[tuple[Goal, M
         one = found.get(goal.id)
         if not one or one.count is None or goal.status == "dismissed":
             return goal
-        goal = _rebased(snapshot, goal, one.count)
+        goal = _rebased(snapshot, goal, one)
         after = _advance(goal, one.count, snapshot.now, known.merged(goal), not one.unscanned)
         reopened = goal.status == "achieved" != after.status
         for lapsed in (
@@ -87,6 +87,7 @@ def as_measured(snapshot: Snapshot, goals: Sequence[Goal]) -> list[tuple[Goal, M
                 why = say("goals.history_lapsed", one=lapsed).plain
                 after = after.noted(snapshot.now, "default branch", "MEASURE", why)
         terms = _terms(snapshot, after) if goal.target.type == "reduction" else None
+        terms = terms if one.count else goal.metadata.counted or terms
         return replace(after, metadata=replace(after.metadata, counted=terms))
 
     return [(advanced(goal), found.get(goal.id)) for goal in goals]
@@ -132,11 +133,11 @@ def _with_reading(goals: Goals, goal: Goal, new: Verified) -> Goal:
     return _verified(goal, replace(new, counted_by=goal.detection.command, baseline=baseline))
 
 
-def _rebased(snapshot: Snapshot, goal: Goal, count: int) -> Goal:
+def _rebased(snapshot: Snapshot, goal: Goal, found: Measurement) -> Goal:
     """Counting something else is no progress, so the share that was fixed stays as it was."""
-    known = read_goals(snapshot)
+    known, count = read_goals(snapshot), len(found.instances)
     stored, defined = known.ledger.goals.get(goal.id), known.main.goals.get(goal.id)
-    if not (stored and defined):
+    if not (stored and defined and count):  # no instance at all may be a slip in the pattern
         return goal
     # In a checkout those two are one file, and `exclude` is in neither.
     old, last = stored.metadata.counted or _terms(snapshot, stored), stored.progress.current_count
@@ -149,8 +150,11 @@ def _rebased(snapshot: Snapshot, goal: Goal, count: int) -> Goal:
     target = replace(goal.target, allowed_exceptions=old.exceptions)
     [rule] = rules_of(snapshot, [replace(stored, detection=old.detection, target=target)])
     config = replace(snapshot.config, exclude=old.exclude)
-    if rule and measure([rule], snapshot.main, config)[0].count == count:
+    as_before = measure([rule], snapshot.main, config)[0] if rule else None
+    if as_before and as_before.count == count:
         return goal
+    if as_before and {*found.instances} <= {*as_before.instances}:  # any other fall is a fix
+        last = len(as_before.instances)
     return _rescaled(goal, last, count, snapshot.now, defined.baseline.count)
 
 

@@ -169,7 +169,8 @@ def test_counting_something_else_is_no_progress(new_repo, owner):
     ("paths", "files", "outcome"),
     [
         (["app.py"], {}, (8, "pending")),
-        (["app.py"], evals(5), (5, "pending")),
+        (["app.py"], evals(5), (8, "achieved")),
+        (["lib.py"], {"v.py": None, "lib.py": "eval(a)\neval(b)\n"}, (2, "pending")),
         (["app.py", "v.py", "more"], evals(5), (10, "achieved")),
         (["lib.py", "v.py"], {"app.py": None, "lib.py": evals(8)["app.py"]}, (10, "pending")),
     ],

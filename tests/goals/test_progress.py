@@ -254,3 +254,14 @@ def test_a_baseline_that_is_edited_with_the_scope_stands(checkout):
         {path: json.dumps(json.loads(checkout.read(path)) | {"baseline": {"count": 4}})}
     )
     assert tend(checkout)["status"] == "achieved"
+
+
+def test_fixes_count_beside_a_narrower_scope_and_through_a_slip(checkout):
+    half = {"type": "reduction", "reduction_percent": 50}
+    checkout.commit(goal(target=half) | evals(19) | {"vendor/a.py": "eval(a)\n"})
+    tend(checkout)
+    checkout.commit(evals(4) | {".github/acis.toml": 'exclude = ["vendor/"]\n'})
+    for pattern in (r"\beval\(", "evl", r"\beval\("):
+        edit(checkout, pattern=pattern)
+        assert tend(checkout)["status"] == "achieved"
+        assert checkout.json("status")[0]["baseline"] == 16
