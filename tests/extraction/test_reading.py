@@ -22,8 +22,6 @@ def suggest(code, reason=""):
 # The file, the commented line, the comment, another instance, and a near miss.
 RULES = [
     ("a.py", "rows = load_all(db)", "We don't use `load_all` anymore.", "load_all(x)", "load(x)"),
-    ("a.py", "rows = load_all(db)", "`load_all` is fine in tests, but never use `load_all` in library code.", "load_all(x)", "load(x)"),
-    ("a.py", "rows = load_all(db)", "`stream_rows` here and everywhere else.", "load_all(x)", "stream_rows(x)"),
     ("a.py", "rows = load_all(db)", "Remove the `load_all()` call, here and in all other places.", "load_all(x)", "load(x)"),
     ("a.py", "rows = load_all(db)", "We're moving from `load_all` to `stream_rows`.", "load_all(x)", "stream_rows(x)"),
     ("a.py", "key = conf.RAW_KEYS[0]", "Do not use `conf.RAW_KEYS` in application code.", "conf.RAW_KEYS[1]", "conf.HOST"),
@@ -281,6 +279,10 @@ RULES = [
 ]  # fmt: skip
 
 LOOK_ALIKES = [
+    ("a.py", "a = seen.get(key)", "Use `pop` instead of `get`, the dict is shared globally."),
+    ("a.py", "rows = load_all(db)", "Moving from `load_all` to `stream_rows` would break the order."),
+    ("a.py", "rows = load_all(db)", "Hard to drop `load_all` globally, so leave it."),
+    ("a.py", "res = client.fetch(id)", "nit: `user_id`, here and elsewhere."),
     ("a.py", "def send(text, limit=3):", "We don't use `limit` anywhere in this function."),
     ("a.py", "def load_all(db):", "We don't use `load_all` anymore."),
     ("a.tsx", "<Cross size={2} />", "Use `<Tick>` instead of `<Cross>` for this banner, it is not fatal."),
@@ -605,6 +607,11 @@ def test_a_look_alike(path, line, body):
         ("a.go", "r := db.Query(a)", "Use `QueryContext` instead of `Query`", None, ()),
         ("a.rb", "a = Time.now", "Use `Time.zone.now` instead of `Time.now`", "Time.zone.now", ()),
         ("a.py", "log.root()", "Always use `log.bound(request)` instead of `log.root()`", None, ()),
+        ("a.py", 'mail("bob", "hi")', suggest('notify("hi", "bob")', "Use `notify` instead of `mail`."), None, ()),
+        ("a.py", 'mail("bob", "hi")', suggest("notify('bob', 'hi')", "Use `notify` instead of `mail`."), "notify($$$ARGS)", ()),
+        ("a.js", "a = readUser(1)", "Use `await loadUser()` instead of `readUser()`.", None, ()),
+        ("a.js", "fs.readFileSync(a)", "Always use `fs.readFile` instead of `fs.readFileSync`.", None, ()),
+        ("a.py", "send_mail(a)", "Use `send_later` instead of `send_mail` inside transactions.", None, ()),
         ("a.py", "os.listdir(a)", "Use `pathlib` instead of `os.listdir`", None, ()),
         ("a.py", "time.sleep(1)", "Use `pause(1000)` instead of `time.sleep(1)`", None, ()),
         ("a.js", "a.indexOf(b) > -1", "Use `includes` instead of `indexOf`", None, ()),
@@ -648,13 +655,25 @@ def test_spelling_makes_no_difference(body):
         ("shop/a.py", " outside of migrations", "lib/b.py", "shop/migrations/b.py"),
         ("shop/views.py", " in views", "bank/views.py", "shop/models.py"),
         ("shop/migrations/a.py", " in migrations", "bank/migrations/b.py", "shop/b.py"),
-        ("shop/handlers/a.py", ". Handlers must not wait", "shop/handlers/b.py", "shop/b.py"),
-        ("tests/a.py", ". Tests should be quick", "shop/b_test.py", "shop/b.py"),
+        ("shop/handlers/a.py", "Handlers must not", "shop/handlers/b.py", "shop/b.py"),
+        ("tests/a.py", "Tests should never", "shop/b_test.py", "shop/b.py"),
+        ("tests/a.py", " in tests, except in `tests/slow/`", "tests/b.py", "shop/b.py"),
+        ("tests/a.py", " in tests, except in `tests/slow/`", "tests/b.py", "tests/slow/b.py"),
+        ("shop/a.py", " outside config files", "shop/b.py", "config/b.py"),
+        ("shop/a.py", " outside of settings.py", "shop/b.py", "shop/settings.py"),
+        ("shop/a.py", " except in migrations and scripts", "shop/b.py", "scripts/b.py"),
+        ("shop/models.py", " in models or views", "shop/views.py", "shop/b.py"),
+        ("shop/a.py", " for outside services", "shop/services/b.py", "shop/b.js"),
+        ("shop/utils.py", ", use `pause` from utils", "shop/b.py", "shop/b.js"),
+        ("scripts/a.py", " in `scripts/`", "scripts/b.py", "tools/scripts/b.py"),
         ("shop/api/a.py", " in this package", "shop/api/b.py", "shop/b.py"),
     ],
 )
 def test_a_goal_is_scoped_as_its_comment_is(path, words, counted, spared):
-    comment = comment_on(path, "time.sleep(1)", f"Never use `time.sleep`{words}.")
+    said = (
+        f"{words} use `time.sleep`." if words[:1].isupper() else f"Never use `time.sleep`{words}."
+    )
+    comment = comment_on(path, "time.sleep(1)", said)
     goal = shaped(derive(comment), comment, 1, 1, NOW)
     scope = Scope(Rule(goal.id, goal.detection, Origin("", ""), goal.target.allowed_exceptions))
     assert counted in scope

@@ -12,6 +12,7 @@ from tests.extraction.reading import read
 HELPERS = {
     "shop/clock.py": "def now(zone=None): ...\n",
     "shop/text.py": "def pad(text, width): ...\n",
+    "src/rt.rs": "pub fn traced() {}\n",
     "go.mod": "module example.com/shop\n",
     "internal/clock/clock.go": "package clock\n",
     "src/util/Clocks.java": "package util;\nclass Clocks {}\n",
@@ -52,3 +53,27 @@ def test_a_rewrite_must_suit_every_instance(path, new, old, line, right, wrong):
 )
 def test_a_package_that_nobody_imports_yet(language, rewrite, statement):
     assert from_the_repository(rewrite, "old()", language, tree_with()) == (statement,)
+
+
+@pytest.mark.parametrize(
+    ("path", "line", "new", "old", "right", "wrong"),
+    [
+        ("a.py", "d.strftime(a)", "render", "strftime", {}, {"b.py": "def render(d): ..."}),
+        ("a.py", "pad; load_user(a)", "pad", "load_user", {"b.py": "def load_user(a): ..."}, {"c.py": "def load_user(row): ..."}),
+        ("a.py", "requests.get(a)", "http.get", "requests.get", {}, {"shop/http.py": "def get(a): ..."}),
+        ("a.js", "parse; JSON.parse(a, f(b, c))", "parse", "JSON.parse", {"b.js": "exports.parse = (a, b) => 1;"}, {"b.js": "exports.parse = (a) => 1;"}),
+        ("a/a.go", "json.Marshal(a)", "writeJSON", "json.Marshal", {}, {"b/b.go": "func writeJSON(a any) {}"}),
+    ],
+)  # fmt: skip
+def test_a_rewrite_must_suit_what_the_repository_defines(path, line, new, old, right, wrong):
+    draft = read(path, line, f"Always use `{new}` instead of `{old}`.")
+    files = {path: line, "shop/text.py": "def pad(text): ..."} | right
+    assert draft.rewrite
+    assert suits(draft, [path], tree_with(**files))
+    assert not suits(draft, [path], tree_with(**files | wrong))
+
+
+def test_an_es_module_is_imported_with_its_extension():
+    files = {"package.json": '{"type": "module"}', "src/api.js": "export const ask = 1;"}
+    found = from_the_repository("ask($$$ARGS)", "fetch(a)", "javascript", tree_with(**files))
+    assert found == ("import { ask } from './src/api.js';",)

@@ -522,10 +522,19 @@ def test_go_keeps_compiling():
     assert result == code % ("os", "os")
 
 
-def test_a_ruby_method_is_not_made_to_call_itself():
-    code = "module Keys\n  def self.fetch(k)\n    ENV.fetch(k)\n  end\n  X = %s.fetch(1)\nend\n"
-    result = rewritten(code % "ENV", "ENV.fetch($A)", "Keys.fetch($A)", path="keys.rb")
-    assert (result.content.decode(), result.wrapped) == (code % "Keys", ("ENV.fetch(k)",))
+@pytest.mark.parametrize(
+    ("path", "new", "code"),
+    [
+        ("a.rb", "Keys.read", "module Keys\n  def self.read(k)\n    old(k)\n  end\n  %s(1)\nend\n"),
+        ("A.java", "read", "class A {\n int read(int k) { return old(k); }\n int a = %s(1);\n}\n"),
+        ("a.kt", "read", "fun read(k: Int) = old(k)\nval a = %s(1)\n"),
+        ("a.php", "read", "<?php\nfunction read($k) { return old($k); }\n%s(1);\n"),
+        ("a.js", "read", "exports.read = (k) => old(k);\nconst read = exports.read;\n%s(1);\n"),
+    ],
+)
+def test_a_helper_is_known_by_its_name(path, new, code):
+    result = rewritten(code % "old", "old($A)", f"{new}($A)", path=path)
+    assert (result.content.decode(), len(result.wrapped)) == (code % new, 1)
 
 
 def test_the_replacement_is_not_made_to_call_itself():

@@ -27,7 +27,8 @@ def new_or_meant(snapshot: Snapshot, actor: str, draft: Draft, comment: Comment)
         meant = theirs and {*paths} & {*old.search_paths} if paths else _is_at_home(snapshot, goal)
         alike = (identity(old), old.language) == (identity(new), new.language)
         if meant and alike and goal.status != "dismissed" and not known.merged(goal):
-            draft = replace(draft, detection=replace(new, search_paths=old.search_paths))
+            where = {"search_paths": old.search_paths, "exclusions": old.exclusions}
+            draft = replace(draft, detection=replace(new, **where))
     pull = snapshot.thread.number if snapshot.thread else None
     return record(snapshot, Stated(draft, comment, pull), passed_over)
 
@@ -40,7 +41,7 @@ def corrected(snapshot: Snapshot, actor: str, goal: Goal, given: dict[str, Any])
         fix = replace(fix, rewrite=given["rewrite"], replacement="", imports_required=())
     fix = replace(fix, imports_required=given["imports"] or fix.imports_required)
     if given["paths"] and _may_rescope(snapshot, actor, goal):
-        found = replace(found, search_paths=given["paths"])
+        found = replace(found, search_paths=given["paths"], exclusions=())
     return replace(goal, source=source, detection=found, remediation=fix)
 
 

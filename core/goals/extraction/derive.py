@@ -15,6 +15,7 @@ from core.goals.extraction.names import name_in, named
 from core.goals.extraction.remark import Remark
 from core.goals.extraction.restating import restated
 from core.goals.extraction.signs import only_words, pieces
+from core.goals.extraction.vetting import may_stand
 from core.goals.extraction.vocabulary import cue, words
 from core.goals.extraction.wording import Ask, Force, asks
 from core.rules.calls import Call, call_in
@@ -76,6 +77,8 @@ def proven(remark: Remark, draft: Draft) -> Draft | None:
     )
     if not found or fires(draft, hunk.path, remark.suggestion or ""):
         return None
+    if draft.rewrite and not may_stand(remark, draft.rewrite, found):
+        draft = replace(draft, rewrite=None, imports=())
     shown = replace(draft, detection=replace(own, example=own.example or found.strip()))
     fit = len(found) <= MAX_EXAMPLE and fires(shown, hunk.path, found)
     rewrite, said = draft.rewrite or "", "\n".join([remark.prose, *remark.blocks])

@@ -5,7 +5,7 @@ import re
 from core.goals.extraction.hunk import bare
 from core.goals.extraction.names import CHAIN, Name, is_famous, is_library, name_in, words_in
 from core.goals.extraction.remark import Remark
-from core.goals.extraction.vocabulary import cue, words
+from core.goals.extraction.vocabulary import words
 from core.goals.extraction.wording import Ask, Force
 
 _FUNCTION = {"func", "function", "fn"}  # a bracket follows these too
@@ -63,14 +63,12 @@ def _guesses(remark: Remark, new: Name, calls: list[Name]) -> list[Name]:
     mentioned = {it.last for it in map(name_in, remark.spans) if it}
     family = new.last.partition("_")[0] + "_"
     swapped = there if remark.has("instead") else []
-    terse = len(remark.spans) == 1 and cue("only_spreading").fullmatch(remark.english)
     return (
         [it for it in (calls if remark.has("instead") else there) if it.last in mentioned]
         or [it for it in there if is_famous(it.chain, language)]
         or [it for it in there if it.last.startswith(family)]
         or [it for it in swapped if is_library(it.parts[0], None)]
         or [it for it in swapped if new.args is not None or new.lead == "@"]
-        or (there if terse else [])
     )
 
 

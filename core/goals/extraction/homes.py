@@ -78,6 +78,9 @@ def from_the_repository(
     defines = re.compile(_DEFINES.get(family, "(?!)").replace("NAME", name), re.M)
     homes = [path for path, text in texts.items() if defines.search(text) and not is_test(path)]
     if len(homes) == 1:
+        exact = re.search(r'"type":\s*"module"', text_of(tree, "package.json"))
+        if homes[0].endswith(".mjs") or (exact and homes[0].endswith(".js")):
+            return (f"import {{ {name} }} from './{homes[0]}';",)  # Node guesses no extension
         return _statement(name, homes[0] if family == "python" else f"./{homes[0]}", language)
     if len(homes := [module for module in modules if module.endswith(f".{name}")]) == 1:
         return _statement(name, homes[0].rpartition(".")[0], language)

@@ -67,6 +67,8 @@ def by_their_name(remark: Remark, asks: list[Ask]) -> Iterator[Draft]:
 def by_what_is_named(remark: Remark, asks: list[Ask]) -> Iterator[Draft]:
     """The idioms with blanks that the comment or its line fills: a prefix, a tag, a module."""
     said = f"{remark.prose}\n¶{remark.hunk.text(remark.hunk.focus[:1])}"
+    if remark.has("just_here") and any(it.old and it.new for it in asks):
+        return
     for idiom in idioms(remark.hunk.language):
         if idiom.names and (found := re.search(idiom.names, said)):
             given = {blank.rstrip("_"): it for blank, it in found.groupdict().items() if it}

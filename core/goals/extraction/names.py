@@ -272,14 +272,15 @@ def _detectors(
         renamed = before + callee + (r"\1" * use.generic + "(") * bracket
     written = f"{use.before}{' ' * use.before.isalpha()}{use.on}{use.chain}{'(…)' * bool(bracket)}"
     pattern = start + re.escape(use.chain) + end
-    in_code = use.called and bool(hunk.language)
+    whole = not Name(use.chain).qualified or (hunk.language == "ruby" and use.chain[0].isupper())
+    in_code = whole and hunk.language is not None and (use.called or renamed is not None)
     yield Detection(pattern, pattern_description=written, only_code=in_code), renamed
 
 
 def _has_a_variable(arguments: str) -> bool:
     """`ctx` is there at the commented call, and may not be at the next."""
-    names = set(re.findall(r"(?:^|[,=] ?)([a-z_]\w*)(?=,|$)", bare(arguments)))
-    return bool(names - words("constants"))
+    names = set(re.findall(r"(?:^|[,=] ?)([a-z]\w*)(?=,|$)", bare(arguments)))
+    return bool(names - words("constants") - words("types") - words("globals"))
 
 
 def _new_callee(hunk: Hunk, old: Name, use: Use, new: Name | None) -> str | None:

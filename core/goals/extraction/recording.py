@@ -19,6 +19,7 @@ from core.goals.store import measure_goals, read_goals, save_goal
 from core.plan import Plan
 from core.requests import commands_in
 from core.rules.rule import Detection
+from core.rules.scope import is_within
 from core.snapshot import Snapshot
 from core.text import say
 
@@ -111,9 +112,16 @@ def covers(known: Goal, new: Goal) -> bool:
     return (
         identity(old) == identity(fresh)
         and old.language in (None, fresh.language)
-        and old.search_paths in ((), fresh.search_paths)
+        and (old.search_paths in ((), fresh.search_paths) or _lies_within(fresh, old))
+        and {*old.exclusions} <= {*fresh.exclusions}
         and (old.file_types == fresh.file_types or not fresh.file_types)
     )
+
+
+def _lies_within(fresh: Detection, old: Detection) -> bool:
+    kinds = [it for it in old.search_paths if it.startswith("**/")]
+    within = (any(is_within(path, kind) for kind in kinds) for path in fresh.search_paths)
+    return bool(fresh.search_paths) and all(within)
 
 
 def identity(detection: Detection) -> bytes:

@@ -1,4 +1,4 @@
-"""Whether a rewrite that was read from one line would be right for the repository's instances."""
+"""Whether a rewrite that was read from one line suits the comment, and the other instances."""
 
 import ast
 import builtins
@@ -6,9 +6,12 @@ import re
 from collections.abc import Iterable
 
 from core.goals.extraction.draft import Draft
+from core.goals.extraction.functions import Functions
 from core.goals.extraction.homes import MAX_FILES, chain_of, text_of
 from core.goals.extraction.hunk import bare, fires
-from core.goals.extraction.vocabulary import words
+from core.goals.extraction.names import words_in
+from core.goals.extraction.remark import Remark
+from core.goals.extraction.vocabulary import cue, words
 from core.rules.detect import detector
 from core.rules.source import Source
 from core.tree import Tree
@@ -16,6 +19,26 @@ from core.tree import Tree
 _IMPORTS_EVERY_NAME = ("python", "javascript", "typescript")
 # What replaces these takes no second argument, or gives it another meaning.
 _ONE_ARGUMENT = ("print(", "eval(", "random.randrange(", "yaml.load(")
+
+
+def may_stand(remark: Remark, rewrite: str, found: str) -> bool:
+    """Nothing in the comment speaks against it. `found` is the commented instance."""
+    if cue("only_sometimes").search(remark.english):
+        return False
+    if not (call := re.search(r"(\w+)!?\(\$\$\$ARGS\)$", rewrite)):
+        return True
+    was, now = (set(words_in(it.partition("(")[0])) for it in (found, call[1]))
+    awaited = re.search(rf"await [\w.]*{call[1]}\b", f"{remark.prose} {remark.suggestion}")
+    line = remark.hunk.text(remark.hunk.near)
+    if ((was ^ now) & words("other_results")) or (awaited and "await " not in line):
+        return False
+    suggested = _plain(remark.suggestion or "").partition(f"{call[1]}(")[2]
+    passed = (_plain(found)[at.end() :] for at in re.finditer(r"\(", _plain(found)))
+    return not suggested or any(map(suggested.startswith, passed))
+
+
+def _plain(code: str) -> str:
+    return "".join(code.split()).replace("'", '"').replace(",)", ")")
 
 
 def suits(draft: Draft, paths: Iterable[str], tree: Tree) -> bool:
@@ -33,7 +56,10 @@ def suits(draft: Draft, paths: Iterable[str], tree: Tree) -> bool:
         wanted = _definition(rewrite, tree) or wanted
         if not all(_takes(wanted, arguments) for arguments in passed):
             return False
-    return draft.catalogued or all(_resolves(draft, source) for source in sources)
+    return draft.catalogued or (
+        all(_resolves(draft, source) for source in sources)
+        and Functions(draft, sources, tree).allow()
+    )
 
 
 def _resolves(draft: Draft, source: Source) -> bool:
@@ -48,9 +74,6 @@ def _resolves(draft: Draft, source: Source) -> bool:
         return False
     if draft.imports:
         return bool(chain[1:]) or f"import {''.join(chain)}" not in draft.imports  # a module
-    if language == "rust" and (path := re.match(r"([a-z_]\w*)::", draft.rewrite or "")):
-        crates = words("libraries") | {"crate"}
-        return path[1] in crates or bool(re.search(rf"\b(?:use|mod) [^;]*\b{path[1]}\b", code))
     if not chain or draft.reads_comments or not (chain[1:] or language in _IMPORTS_EVERY_NAME):
         return True
     ready = words("globals") | words("builtins") | {*dir(builtins)}

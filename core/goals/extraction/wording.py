@@ -48,7 +48,7 @@ def asks(remark: Remark) -> Iterator[Ask]:
         if (
             _is_called(remark, old) and "?" not in remark.english
         ):  # so it is no remark on something unused
-            rest = re.sub(r"\A any ?more\b", "", rest)
+            rest = re.sub(r"\A any ?more(?=\W*$|, use )", "", rest)
         limited = cue("circumstance").match(rest) or (narrowed and force == Force.CASE)
         if remark.insisting or not limited:
             yield Ask(old, new, force)
@@ -114,9 +114,9 @@ def _force(remark: Remark, found: re.Match[str], ban: bool = False) -> Force:
     if remark.states_a_rule:
         return Force.BAN if ban else Force.RULE
     reason = _reason(remark, found)
-    ours = cue("ours").search(found.string[: found.end()]) and "old" in found.groupdict()
-    if ours and not remark.has("just_here") and not cue("nearby").search(reason):
-        return Force.REQUEST if reason else Force.RULE
+    ours = cue("ours").search(found[0]) and "old" in found.groupdict()
+    if ours and not reason and not remark.has("just_here"):
+        return Force.RULE
     if (reason or remark.has("correction")) and not (
         remark.has("merit") or remark.has("of_the_call")
     ):

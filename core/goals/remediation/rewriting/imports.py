@@ -55,7 +55,11 @@ def spelt_for(source: Source, wanted: str, files: Collection[str]) -> str:
     others = imported(source)
     like = others[0].statement.text() if others else wanted
     quote, end = "'" if "'" in like else '"', ";" if like.endswith(";") else ""
-    common = others or "module.exports" in source.plain or source.path.endswith(".cjs")
+    common = (
+        others
+        or re.search(r"\bexports[. ]|\brequire\(", source.plain)
+        or source.path.endswith(".cjs")
+    )
     if common and not re.search(r"^(import|export)\b", source.plain, re.MULTILINE):
         names = names.removeprefix("* as ").replace(" as ", ": ")
         return f"const {names} = require({quote}{module}{quote}){end}"

@@ -3,7 +3,7 @@
 import re
 import sys
 from bisect import bisect_left
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from typing import Literal
 
 from msgspec import Struct
@@ -12,6 +12,7 @@ from core.config import Config
 from core.errors import Invalid
 from core.goals.goal import Remediation
 from core.goals.remediation.rewriting import brackets, imports, template
+from core.goals.remediation.rewriting.helper import in_the_helper
 from core.goals.remediation.rewriting.modules import Modules
 from core.goals.remediation.rewriting.namesakes import namesakes
 from core.rules.bindings import (
@@ -208,8 +209,8 @@ class Rewriter:
         self, source: Source, found: Collection[Span], wanted: list[Imported]
     ) -> list[Span]:
         """Rewritten, `def now(): return utcnow()` would call itself for ever."""
-        if source.language == "ruby":
-            return list(filter(_in_its_method(source, self.text), found))
+        if within := in_the_helper(source, self.text, found):
+            return within
         callees = [name.split(".") for name in re.findall(r"(?<![\w.$])[\w.]+(?=\()", self.text)]
         if not any(name[-1] in source.plain for name in callees):
             return []
@@ -229,16 +230,6 @@ class Rewriter:
         early = [place for place in nodes if place < span(tops[reached[0]])]
         too_early = {place for place in early if not scope_of(nodes[place].ancestors())}
         return [place for place in found if inside(place[0]) or place in too_early]
-
-
-def _in_its_method(source: Source, rewrite: str) -> Callable[[Span], bool]:
-    """Whether a place is in the Ruby method that the rewrite calls."""
-    *owner, name = re.split(r"\.|::", re.split(r"[( ]", rewrite)[0])
-    at_home = not owner or re.search(rf"\b(module|class) \S*{re.escape(owner[-1])}\b", source.plain)
-    named = {"field": "name", "regex": f"^{re.escape(name)}$"}
-    methods = find(source, ["method", "singleton_method"], has=named) if at_home else []
-    inside = covering(map(span, methods))
-    return lambda place: inside(place[0])
 
 
 def _spells_out(place: Span, captures: template.Captures, offsets: list[int]) -> bool:
