@@ -151,11 +151,21 @@ def _rebased(snapshot: Snapshot, goal: Goal, found: Measurement) -> Goal:
     [rule] = rules_of(snapshot, [replace(stored, detection=old.detection, target=target)])
     config = replace(snapshot.config, exclude=old.exclude)
     as_before = measure([rule], snapshot.main, config)[0] if rule else None
-    if as_before and as_before.count == count:
-        return goal
-    if as_before and {*found.instances} <= {*as_before.instances}:  # any other fall is a fix
-        last = len(as_before.instances)
+    if as_before and last is not None:
+        moved = old.detection == replace(goal.detection, search_paths=old.detection.search_paths)
+        last = count if as_before.error and moved else _but_for_the_edit(last, as_before, found)
     return _rescaled(goal, last, count, snapshot.now, defined.baseline.count)
+
+
+def _but_for_the_edit(last: int, as_before: Measurement, found: Measurement) -> int:
+    """The count that the new one is held against. `as_before` is today's under the old terms."""
+    old, new = len(as_before.instances), len(found.instances)
+    if old == new or not last:
+        return old
+    if not {*found.instances} <= {*as_before.instances}:
+        return last
+    # Narrower, so any other fall is a fix. What was never counted came with its exclusion.
+    return new if old - new > last else min(last, old)
 
 
 def _terms(snapshot: Snapshot, goal: Goal) -> Terms:

@@ -612,6 +612,7 @@ def test_a_look_alike(path, line, body):
         ("a.js", "a = readUser(1)", "Use `await loadUser()` instead of `readUser()`.", None, ()),
         ("a.js", "fs.readFileSync(a)", "Always use `fs.readFile` instead of `fs.readFileSync`.", None, ()),
         ("a.py", "send_mail(a)", "Use `send_later` instead of `send_mail` inside transactions.", None, ()),
+        ("a.py", "output.put(a)", "Always use `offer` instead of `put` when possible.", "$OBJECT.offer($$$ARGS)", ()),
         ("a.py", "os.listdir(a)", "Use `pathlib` instead of `os.listdir`", None, ()),
         ("a.py", "time.sleep(1)", "Use `pause(1000)` instead of `time.sleep(1)`", None, ()),
         ("a.js", "a.indexOf(b) > -1", "Use `includes` instead of `indexOf`", None, ()),
@@ -666,6 +667,8 @@ def test_spelling_makes_no_difference(body):
         ("shop/a.py", " for outside services", "shop/services/b.py", "shop/b.js"),
         ("shop/utils.py", ", use `pause` from utils", "shop/b.py", "shop/b.js"),
         ("scripts/a.py", " in `scripts/`", "scripts/b.py", "tools/scripts/b.py"),
+        ("shop/a.py", ", it leaks outside the app", "app/b.py", "shop/b.js"),
+        ("shop/views.py", ", we already use `pause` in views", "shop/b.py", "shop/b.js"),
         ("shop/api/a.py", " in this package", "shop/api/b.py", "shop/b.py"),
     ],
 )

@@ -77,3 +77,10 @@ def test_an_es_module_is_imported_with_its_extension():
     files = {"package.json": '{"type": "module"}', "src/api.js": "export const ask = 1;"}
     found = from_the_repository("ask($$$ARGS)", "fetch(a)", "javascript", tree_with(**files))
     assert found == ("import { ask } from './src/api.js';",)
+
+
+def test_an_unrelated_function_of_that_name_is_no_obstacle():
+    draft = read("a.js", "log.old(a, b)", "Always use `log.info` instead of `log.old`.")
+    files = {"a.js": "log.old(a, b)", "help.js": "function info(a) {}"}
+    assert draft.rewrite
+    assert suits(draft, ["a.js"], tree_with(**files))

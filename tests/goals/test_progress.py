@@ -265,3 +265,26 @@ def test_fixes_count_beside_a_narrower_scope_and_through_a_slip(checkout):
         edit(checkout, pattern=pattern)
         assert tend(checkout)["status"] == "achieved"
         assert checkout.json("status")[0]["baseline"] == 16
+
+
+@pytest.mark.parametrize("way", ["vendored", "moved"])
+def test_a_change_of_layout_costs_no_progress(checkout, way):
+    half, code = {"type": "reduction", "reduction_percent": 50}, "eval(a)\n"
+    where = {"search_paths": ["src"]}
+    checkout.commit(goal(target=half, detection=where) | {"src/a.py": code * 20})
+    tend(checkout)
+    if way == "vendored":
+        config = {".github/acis.toml": 'exclude = ["vendor/"]\n'}
+        checkout.commit({"src/a.py": code * 10, "src/vendor/a.py": code * 100} | config)
+    else:
+        checkout.commit({"src/a.py": None, "lib/a.py": code * 10})
+        edit(checkout, search_paths=["lib"])
+    assert tend(checkout)["status"] == "achieved"
+
+
+def test_a_slip_and_then_a_wider_pattern_achieve_nothing(checkout):
+    checkout.commit(goal(target={"type": "reduction", "reduction_percent": 50}) | evals(10))
+    for pattern in (r"\beval\(", "evl", "eval|done"):
+        edit(checkout, pattern=pattern)
+        status = tend(checkout)["status"]
+    assert status == "pending"

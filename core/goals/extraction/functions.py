@@ -9,6 +9,7 @@ from msgspec import Struct
 from core.goals.extraction.draft import Draft
 from core.goals.extraction.homes import MAX_FILES, text_of
 from core.goals.extraction.hunk import bare
+from core.goals.extraction.vocabulary import words
 from core.rules.detect import detector
 from core.rules.scope import grammars, is_test, language_of
 from core.rules.source import Source
@@ -22,6 +23,7 @@ _DEFINES = (
     r"|\b(?:static|inline) [^=;(){}\n]{0,200} NAME(?=\()"
     r"|^(?:(?:export )?const |(?:module\.)?exports\.)NAME = (?=(?:async )?(?:function|\()))"
 )
+_STAND_IN = r"\.pyi$|\.d\.ts$|mock"
 _OPEN_ENDED = r"\.\.\.|\*\w|vararg|params "
 
 
@@ -32,7 +34,7 @@ class Functions(Struct, frozen=True):
 
     def allow(self) -> bool:
         old = re.match(r"(\w+)\(", self.draft.detection.pattern)
-        if old and self._homes(old[1])[1:]:  # they may do different things
+        if old and len({*map(_unit, self._homes(old[1]))}) > 1:  # they may do different things
             return False
         call = re.match(r"(?:(\$OBJECT|\w+)(\.|::))?(\w+)\(", self.draft.rewrite or "")
         if not call:
@@ -40,7 +42,9 @@ class Functions(Struct, frozen=True):
         owner, joint, name = call.groups()
         homes = self._homes(name)
         if owner == "$OBJECT":
-            return not homes or bool(self.tree.containing([f".{name}("]))
+            known = name.lower() in words("everyday")
+            return known or not homes or bool(self.tree.containing([f".{name}(", f" def {name}("]))
+        homes = [it for it in homes if not owner or owner in re.split("[/.]", it)]
         if joint == "::":
             return self._has_the_module(owner)
         if owner in sys.stdlib_module_names and f"import {owner}" in self.draft.imports:
@@ -54,7 +58,8 @@ class Functions(Struct, frozen=True):
         language = self.draft.detection.language
         akin = SCRIPT if language in SCRIPT else (*grammars(language), "c") if language else ()
         holding = (it for it in self.tree.containing([name]) if language_of(it) in akin)
-        paths = sorted(it for it in holding if not is_test(it))[:MAX_FILES]
+        paths = sorted(it for it in holding if not (is_test(it) or re.search(_STAND_IN, it)))
+        paths = paths[:MAX_FILES]
         defines = re.compile(_DEFINES.replace("NAME", name))
         return [it for it in paths if defines.search(text_of(self.tree, it))]
 
@@ -85,6 +90,11 @@ class Functions(Struct, frozen=True):
             if source.path not in homes
             for _, captured in finder.scan(source)
         )
+
+
+def _unit(path: str) -> str:
+    """A Go package may have one file for each platform."""
+    return dirname(path) if path.endswith(".go") else path
 
 
 def _how_many(arguments: str) -> int:

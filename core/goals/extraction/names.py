@@ -273,7 +273,7 @@ def _detectors(
     written = f"{use.before}{' ' * use.before.isalpha()}{use.on}{use.chain}{'(…)' * bool(bracket)}"
     pattern = start + re.escape(use.chain) + end
     whole = not Name(use.chain).qualified or (hunk.language == "ruby" and use.chain[0].isupper())
-    in_code = whole and hunk.language is not None and (use.called or renamed is not None)
+    in_code = whole and hunk.language is not None and (use.called or is_library(use.chain, None))
     yield Detection(pattern, pattern_description=written, only_code=in_code), renamed
 
 

@@ -19,7 +19,7 @@ from core.goals.store import measure_goals, read_goals, save_goal
 from core.plan import Plan
 from core.requests import commands_in
 from core.rules.rule import Detection
-from core.rules.scope import is_within
+from core.rules.scope import excluded, is_within
 from core.snapshot import Snapshot
 from core.text import say
 
@@ -95,6 +95,8 @@ def record(snapshot: Snapshot, stated: Stated, passed_over: Collection[str] = ()
         draft = replace(draft, rewrite=None, imports=())
         goal = shaped(draft, comment, stated.pull, serial, snapshot.now)
     others = (it for it in known.by_id.values() if it.id not in passed_over)
+    if isinstance(comment, ReviewComment):  # a rule that spares this file is another rule
+        others = (it for it in others if not excluded(comment.path, it.detection.exclusions))
     if same := next((it for it in others if covers(it, goal)), None):
         again = _raised_again(same, goal)
         return Recorded(again, Plan(save_goal(snapshot, again) if again != same else None))
@@ -113,7 +115,6 @@ def covers(known: Goal, new: Goal) -> bool:
         identity(old) == identity(fresh)
         and old.language in (None, fresh.language)
         and (old.search_paths in ((), fresh.search_paths) or _lies_within(fresh, old))
-        and {*old.exclusions} <= {*fresh.exclusions}
         and (old.file_types == fresh.file_types or not fresh.file_types)
     )
 

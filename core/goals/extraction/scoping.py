@@ -46,7 +46,9 @@ def _named(prose: str, path: str) -> Iterator[tuple[str, ...]]:
 def _spared(prose: str, path: str) -> Iterator[str]:
     """A path as it is written, or each folder or file of a name such as `migrations`."""
     for found in cue("outside_places").finditer(prose):
-        plain = re.match(r"(?i)outside (?!of|the)\w+(?!\w| files| folder| dir)", found[0])
+        plain = re.match(
+            r"(?i)outside (?!of)(?:the |our )?+\w+(?!\w| files| folder| dir)", found[0]
+        )
         for quoted, word in re.findall(r"`([^`]+)`|([\w./-]*[\w/])", found["places"]):
             place = (quoted or word).removeprefix("./").strip("/")
             is_path = "/" in (quoted or word) or language_of(place)

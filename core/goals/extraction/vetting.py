@@ -27,14 +27,20 @@ def may_stand(remark: Remark, rewrite: str, found: str) -> bool:
         return False
     if not (call := re.search(r"(\w+)!?\(\$\$\$ARGS\)$", rewrite)):
         return True
-    was, now = (set(words_in(it.partition("(")[0])) for it in (found, call[1]))
+    was, now = (set(words_in(it)) for it in ("".join(re.findall(r"(\w+)!?\(", found)[:1]), call[1]))
     awaited = re.search(rf"await [\w.]*{call[1]}\b", f"{remark.prose} {remark.suggestion}")
     line = remark.hunk.text(remark.hunk.near)
-    if ((was ^ now) & words("other_results")) or (awaited and "await " not in line):
+    if (
+        ((was ^ now) & words("other_results"))
+        or "check_output(" in found
+        or (awaited and "await " not in line)
+    ):
         return False
-    suggested = _plain(remark.suggestion or "").partition(f"{call[1]}(")[2]
-    passed = (_plain(found)[at.end() :] for at in re.finditer(r"\(", _plain(found)))
-    return not suggested or any(map(suggested.startswith, passed))
+    suggested = _plain(remark.suggestion or "").split(f"{call[1]}(")[1:]
+    passed = [_plain(found)[at.end() :] for at in re.finditer(r"\(", _plain(found))]
+    return not suggested or any(
+        a.startswith(b) or b.startswith(a) for a in suggested for b in passed
+    )
 
 
 def _plain(code: str) -> str:

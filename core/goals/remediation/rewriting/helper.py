@@ -22,7 +22,7 @@ def in_the_helper(source: Source, rewrite: str, found: Collection[Span]) -> list
         return []
     else:
         methods = _METHODS if owner or source.language != "php" else ()
-        head = rf"^[^{{=;]*?\b{name}\s*[(<]"
+        head = rf"^[^{{=;]*?\b{name}\s*(<[^<>()]*>)?\("
         head = rf"^def (self\.)?{name}[\s(]" if source.language == "ruby" else head
         nodes = find(source, [*_FUNCTIONS, *methods], regex=head)
     inside = covering(map(span, nodes))

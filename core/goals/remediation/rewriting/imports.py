@@ -31,6 +31,7 @@ _OPERATOR = (
     r"[gs]etValue|provideDelegate|component\d|[gs]et|invoke|contains|iterator|next|hasNext|not"
     r"|(?:plus|minus|times|div|rem)(?:Assign)?|assign|unary\w+|inc|dec|range\w+|compareTo"
 )
+_COMMON_JS = r"(?m)module\.exports|^exports\.\w+ =|\brequire\(['\"]"
 # A line that imports one name. A Kotlin operator and a Rust trait are used without being named.
 _LONE_IMPORT = {
     "java": r"import (?:static )?[\w.]+\.(\w+);",
@@ -55,11 +56,7 @@ def spelt_for(source: Source, wanted: str, files: Collection[str]) -> str:
     others = imported(source)
     like = others[0].statement.text() if others else wanted
     quote, end = "'" if "'" in like else '"', ";" if like.endswith(";") else ""
-    common = (
-        others
-        or re.search(r"\bexports[. ]|\brequire\(", source.plain)
-        or source.path.endswith(".cjs")
-    )
+    common = others or re.search(_COMMON_JS, source.plain) or source.path.endswith(".cjs")
     if common and not re.search(r"^(import|export)\b", source.plain, re.MULTILINE):
         names = names.removeprefix("* as ").replace(" as ", ": ")
         return f"const {names} = require({quote}{module}{quote}){end}"
