@@ -105,7 +105,7 @@ def _compiled(key: bytes) -> Detector:
         raise Invalid(say("rules.backspace"))
     if detection.engine == "regex":
         return _Regex(detection)
-    narrowed = detection.rule.keys() - {"inside"} or detection.constraints
+    narrowed = not detection.only_says_where or detection.constraints
     if detection.any_spelling and (narrowed or not calls.call_in(detection.pattern)):
         raise Invalid(say("rules.needs_one_call"))
     return _Syntax(detection)

@@ -35,6 +35,14 @@ class Detection(Struct, frozen=True, omit_defaults=True):
         return bool(self.pattern or self.rule)
 
     @property
+    def only_says_where(self) -> bool:
+        """Its `rule`, if it has one, asks only what the pattern is inside."""
+        ways = self.rule["any"] if self.rule.keys() == {"any"} else [self.rule]
+        return isinstance(ways, list) and all(
+            isinstance(it, dict) and it.keys() <= {"inside"} for it in ways
+        )
+
+    @property
     def legible(self) -> str:
         """A syntax pattern says what it counts. A regex, or one that a rule narrows, does not."""
         speaks = self.engine == "ast-grep" and not self.rule

@@ -35,6 +35,14 @@ def lines_counted(path, commented, body, code):
         ("A.cs", "Never use `Thread.Sleep` in async methods", "Thread.Sleep(1);", "class A {\n[HttpGet]\npublic async Task F() {\nThread.Sleep(1);\n}\nvoid G() { Thread.Sleep(2); } }"),
         ("A.java", "We never call `Db.load` in constructors", "Db.load(1);", "class A {\n@Inject public A() {\nDb.load(1);\n}\nA copy() { Db.load(2); } }"),
         ("a.ts", "We never call `fetch` in constructors", "fetch(1);", "class A {\nconstructor() {\nfetch(1);\n}\nf() { fetch(2); } }"),
+        ("a.py", "Never call `load` in loops", "[load(a) for a in b]", "[a for a in load(2)]\n[load(a) for a in b]"),
+        ("a.py", "Never call `load` in loops", "{a for a in b if load(a)}", "{a for a in b if load(a)}\nif load(2): pass"),
+        ("a.ts", "Never call `load` in loops", "rows.forEach((a) => load(a));", "load(2).map((a) => a);\nrows.forEach((a) => load(a));\non(() => load(3));"),
+        ("A.java", "Never call `Db.load` in loops", "rows.forEach(a -> Db.load(a));", "class A { void f() {\nrows.forEach(a -> Db.load(a));\nrun(() -> Db.load(2)); } }"),
+        ("a.py", "Never call `time.sleep` in async functions", "time.sleep(1)", "async def f():\n  await to_thread(lambda: time.sleep(2))\n  time.sleep(1)"),
+        ("a.rs", "Never call `thread::sleep` in async code", "thread::sleep(1);", "async fn f() {\nthread::sleep(1);\nspawn_blocking(|| { thread::sleep(2); }); }"),
+        ("a.ts", "We never call `fetch` in constructors", "fetch(1);", "class A { constructor() {\nfetch(1);\nthis.f = () => fetch(2); } }"),
+        ("a.ts", "Never call `readFileSync` in async functions", "const f = async () => readFileSync(1);", "const f = async () => readFileSync(1);\nconst g = () => readFileSync(2);"),
         ("a.ts", "Use `console.error` instead of `console.log` in catch blocks", "console.log(1);", "try { console.log(2) } catch {\nconsole.log(1);\n}"),
     ],
 )  # fmt: skip
@@ -46,7 +54,7 @@ def test_a_call_counts_only_in_the_block_that_is_named(path, body, call, code):
     "body", ["Avoid `console.log` in loops", "Don't use `console.log` in this function"]
 )
 def test_a_rule_that_cannot_be_counted_as_it_was_meant_makes_no_goal(body):
-    assert not read("a.ts", "rows.forEach((row) => {\n  console.log(row);", body)
+    assert not read("a.ts", "forEach(rows, (row) => {\n  console.log(row);", body)
 
 
 @pytest.mark.parametrize(
@@ -144,7 +152,6 @@ def test_a_call_in_a_block_is_known_by_its_import():
         ("a.py", "def save(self):", "Don't override `save` without calling `super().save()`."),
         ("a.py", "project = Project.objects.get()", "I would change name from `project` to `created_project` as in other places."),
         ("a.go", "db.Load(a)", "Never call `db.Load` in constructors."),
-        ("a.py", "rows = [load(a) for a in b]", "Never call `load` in loops."),
         ("a.rs", 'a.derive(b).expect("valid")', "It cannot fail. It should not return a `Result`."),
         ("a.cpp", "mat inputCopy(a);", "We shouldn't call these `inputCopy` and `errorCopy` since they aren't copies."),
         ("a.cs", "var IntDriver = new Driver(a);", "Use `intDriver` instead; locals are camel-case, by our conventions."),

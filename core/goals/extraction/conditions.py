@@ -26,16 +26,18 @@ def only_there(remark: Remark, draft: Draft) -> Draft | None:
         return None
     heads |= {"regex": block["starts"]} if "starts" in block else {}
     # A function that is only defined in the block need not run there.
-    limit = _any_of(data("words")["functions"], own.language)
-    inside = bodies | {"stopBy": limit, "inside": heads}
+    closures = data("words")["closures"] if "starts" in block else ""
+    limit = _any_of(f"{data('words')['functions']} {closures}", own.language)
+    others = (it for it in block.get("also", ()) if has_kind(own.language, it["kind"]))
+    places = [{"inside": it | {"stopBy": limit}} for it in (bodies | {"inside": heads}, *others)]
     where = f"{re.sub(r'[$]+[A-Z]+', '…', own.pattern)} {block['words']}"
-    narrow = replace(own, rule={"inside": inside}, example=None)
+    narrow = replace(own, rule={"any": places}, example=None)
     draft = replace(draft, name=where, detection=replace(narrow, pattern_description=where))
     doubtful = "unlike" in block and re.search(block["unlike"], "\n".join(hunk.code))
     return None if doubtful and not hunk.finds(draft, hunk.every) else draft
 
 
-def _block_named(remark: Remark, draft: Draft) -> dict[str, str] | None:
+def _block_named(remark: Remark, draft: Draft) -> dict[str, Any] | None:
     """Right after the call, in the first sentence that has it. Anything later is an aside."""
     name = "".join(re.findall(r"[^\W_]+", draft.name)[-1:])
     first = next((it for it in remark.sentences if re.search(rf"(?i)`[^`]*{name}", it)), "")

@@ -111,7 +111,7 @@ def record(snapshot: Snapshot, stated: Stated, passed_over: Collection[str] = ()
 def covers(known: Goal, new: Goal) -> bool:
     """It has the same detector, and looks wherever the new one would."""
     old, fresh = known.detection, new.detection
-    if not old.rule and fresh.rule.keys() == {"inside"}:  # only in loops, say
+    if not old.rule and fresh.pattern and fresh.only_says_where:  # only in loops, say
         fresh = replace(fresh, rule={})
     return (
         identity(old) == identity(fresh)
