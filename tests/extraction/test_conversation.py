@@ -2,6 +2,8 @@
 
 # ruff: noqa: E501
 
+import json
+
 import pytest
 
 from tests.harness.people import Person
@@ -235,3 +237,24 @@ def test_a_merged_goal_is_changed_only_by_a_pull_request(repo, pull, alice):
     alice.replies(comment, "/goal --rewrite `pick($$$ARGS)`")
     assert f"Edit `{path}` in a pull request" in pull.next_reply()
     assert goals(repo)[GOAL]["remediation"]["rewrite"] == "secrets.choice($$$ARGS)"
+
+
+@pytest.mark.parametrize(
+    ("id", "detection", "is_the_same"),
+    [
+        ("no-weak-picks", {"pattern": r"random\.choice\(", "file_types": ["*.py"]}, True),
+        ("no-weak-picks", {"pattern": "random.choice($$$A)", "engine": "ast-grep", "language": "python", "search_paths": ["shop"]}, True),
+        ("PR9-G1-random-choice", {"pattern": r"random\.choice\(rows"}, True),
+        ("no-picks-of-rows", {"pattern": r"random\.choice\(rows"}, False),
+        ("no-rows", {"pattern": r"rows|seq"}, False),
+        ("no-weak-picks", {"pattern": r"random\.choice\(", "search_paths": ["shop/old.py"]}, False),
+    ],
+)  # fmt: skip
+def test_a_rule_that_the_team_wrote_in_its_own_way_is_not_made_twice(
+    repo, pull, alice, id, detection, is_the_same
+):
+    written = json.dumps({"id": id, "detection": detection})
+    alice.pushes(repo, {f"docs/reviews/goals/{id}.json": written})
+    alice.comments_on_line(pull, "shop/new.py", 5, SWAP)
+    assert set(goals(repo)) == ({id} if is_the_same else {id, GOAL})
+    assert len(goals(repo)[id]["source"]["raised_again"]) == is_the_same

@@ -6,7 +6,8 @@ from msgspec.structs import replace
 
 from core.facts import Comment
 from core.goals.extraction.draft import Draft
-from core.goals.extraction.recording import Recorded, Stated, identity, record
+from core.goals.extraction.recording import Recorded, Stated, record
+from core.goals.extraction.repeats import identity
 from core.goals.goal import Goal
 from core.goals.store import enforcing, enforcing_branch, read_goals
 from core.goals.work import open_fixes
@@ -30,7 +31,7 @@ def new_or_meant(snapshot: Snapshot, actor: str, draft: Draft, comment: Comment)
             where = {"search_paths": old.search_paths, "exclusions": old.exclusions}
             draft = replace(draft, detection=replace(new, **where))
     pull = snapshot.thread.number if snapshot.thread else None
-    return record(snapshot, Stated(draft, comment, pull), passed_over)
+    return record(snapshot, Stated(draft, comment, pull), passed_over, exact=True)
 
 
 def corrected(snapshot: Snapshot, actor: str, goal: Goal, given: dict[str, Any]) -> Goal:

@@ -14,7 +14,8 @@ from msgspec.structs import replace
 from core.config import Config
 from core.errors import Invalid
 from core.facts import ReviewComment
-from core.goals.extraction.recording import Stated, covers, identity, listed
+from core.goals.extraction.recording import Stated, listed
+from core.goals.extraction.repeats import covers, identity, in_other_terms
 from core.goals.extraction.shaping import shaped
 from core.goals.goal import Goal
 from core.goals.store import measure_goals, read_goals
@@ -117,9 +118,14 @@ def ranking(snapshot: Snapshot, stated: Sequence[Stated], read: int, since: date
         for said in ranked
     ]
     known = read_goals(snapshot).by_id.values()
+    paths = {
+        it.comment.id: it.comment.path for it in stated if isinstance(it.comment, ReviewComment)
+    }
     rows = []
     for said, goal, found in zip(ranked, firsts, measure_goals(snapshot, firsts), strict=True):
         same = next((it for it in known if covers(it, goal)), None)
+        path = paths.get(int(goal.source.comment_id or 0), "")
+        same = same or in_other_terms(snapshot, known, goal, found, path)
         row: dict[str, Any] = {"id": (same or goal).id, "count": found.count}
         row |= dict(zip(("pull_requests", "people", "comments"), _reach(said), strict=True))
         row |= {"status": same and same.status, "urls": [it.source.url for it in said]}

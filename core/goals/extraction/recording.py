@@ -3,7 +3,6 @@
 import re
 from collections.abc import Collection, Iterable, Iterator
 
-import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -12,14 +11,14 @@ from core.facts import Access, Comment, ReviewComment
 from core.goals.extraction.derive import derive
 from core.goals.extraction.draft import Draft
 from core.goals.extraction.homes import from_the_repository
+from core.goals.extraction.repeats import covers, in_other_terms
 from core.goals.extraction.shaping import prefix, shaped
 from core.goals.extraction.vetting import suits
 from core.goals.goal import Baseline, Goal, Raised
 from core.goals.store import measure_goals, read_goals, save_goal
 from core.plan import Plan
 from core.requests import commands_in
-from core.rules.rule import Detection
-from core.rules.scope import excluded, is_test, is_within
+from core.rules.scope import excluded, is_test
 from core.snapshot import Snapshot
 from core.text import say
 
@@ -82,7 +81,10 @@ def record_all(snapshot: Snapshot, stated: Iterable[Stated]) -> Iterator[Recorde
         snapshot = snapshot.after(done.plan)
 
 
-def record(snapshot: Snapshot, stated: Stated, passed_over: Collection[str] = ()) -> Recorded:
+def record(
+    snapshot: Snapshot, stated: Stated, passed_over: Collection[str] = (), exact: bool = False
+) -> Recorded:
+    """`exact`: a person asked for this very detector, however like another it is."""
     known, comment = read_goals(snapshot), stated.comment
     names = "\n".join([*known.by_id, *known.broken])
     taken = re.findall(rf"(?im)(?:^|/){prefix(stated.pull)}(\d+)", names)
@@ -94,10 +96,13 @@ def record(snapshot: Snapshot, stated: Stated, passed_over: Collection[str] = ()
     if draft.rewrite and not draft.dictated and not suits(draft, paths, snapshot.main):
         draft = replace(draft, rewrite=None, imports=())
         goal = shaped(draft, comment, stated.pull, serial, snapshot.now)
-    others = (it for it in known.by_id.values() if it.id not in passed_over)
-    if isinstance(comment, ReviewComment):  # a rule that spares this file is another rule
-        others = (it for it in others if not _spares(it, comment.path))
-    if same := next((it for it in others if covers(it, goal)), None):
+    others = [it for it in known.by_id.values() if it.id not in passed_over]
+    path = comment.path if isinstance(comment, ReviewComment) else ""
+    others = [it for it in others if not (path and _spares(it, path))]  # that is another rule
+    same = next((it for it in others if covers(it, goal)), None)
+    if path and not (same or exact):
+        same = in_other_terms(snapshot, others, goal, found, path)
+    if same:
         again = _raised_again(same, goal)
         return Recorded(again, Plan(save_goal(snapshot, again) if again != same else None))
     count = found.count
@@ -106,35 +111,6 @@ def record(snapshot: Snapshot, stated: Stated, passed_over: Collection[str] = ()
     cause = f"comment-{comment.id}" if comment.id else "cli"
     goal = goal.noted(snapshot.now, cause, "MEASURE", action, count=count)
     return Recorded(goal, Plan(save_goal(snapshot, goal)))
-
-
-def covers(known: Goal, new: Goal) -> bool:
-    """It has the same detector, and looks wherever the new one would."""
-    old, fresh = known.detection, new.detection
-    if not old.rule and fresh.pattern and fresh.only_says_where:  # only in loops, say
-        fresh = replace(fresh, rule={})
-    return (
-        identity(old) == identity(fresh)
-        and old.language in (None, fresh.language)
-        and (old.search_paths in ((), fresh.search_paths) or _lies_within(fresh, old))
-        and (old.file_types == fresh.file_types or not fresh.file_types)
-    )
-
-
-def _lies_within(fresh: Detection, old: Detection) -> bool:
-    kinds = [it for it in old.search_paths if it.startswith("**/")]
-    within = (any(is_within(path, kind) for kind in kinds) for path in fresh.search_paths)
-    return bool(fresh.search_paths) and all(within)
-
-
-def identity(detection: Detection) -> bytes:
-    """The same however its variables are named."""
-    pattern = detection.pattern
-    if detection.engine == "ast-grep":
-        names = list(dict.fromkeys(re.findall(r"(?<=\$)[A-Z]\w*", pattern)))
-        pattern = re.sub(r"(?<=\$)[A-Z]\w*", lambda it: str(names.index(it[0])), pattern)
-    parts = detection.engine, pattern, detection.rule, detection.constraints
-    return msgspec.json.encode(parts, order="sorted")
 
 
 def _with_imports(snapshot: Snapshot, draft: Draft) -> Draft:
