@@ -13,9 +13,9 @@ if TYPE_CHECKING:
 
 CALLEE = "callee"  # captured in place of the pattern's variables, which are in capitals
 _SEPARATOR = r"\.|::"
-_CALL = rf"(?:\$[A-Z]+(\.|->))?([A-Za-z_]\w*(?:(?:{_SEPARATOR})\w+)*)\(\$\$\$[A-Z]*\)"
+_CALL = rf"(?:\$[A-Z]+(\.|->))?([A-Za-z_]\w*(?:(?:{_SEPARATOR})\w+)*!?)\(\$\$\$[A-Z]*\)"
 _CALLS = ("call", "call_expression", "invocation_expression", "method_invocation")
-_OWNED = ("member_call_expression", "nullsafe_member_call_expression")
+_OTHERS = ("member_call_expression", "nullsafe_member_call_expression", "macro_invocation")
 _TYPE = r"=>|->|[^<>]"
 _TYPES = rf"(?:::)?<(?:{_TYPE}|<(?:{_TYPE}|<(?:{_TYPE})*+>)*+>)++>"
 _END = rf"\s*+(?:\?\.)?(?:{_TYPES})?\s*+\Z"
@@ -81,7 +81,7 @@ def renamed(written: str, old: Call, new: Call) -> str | None:
 
 def _calls(source: Source, mention: str) -> Iterator[tuple["SgNode", "SgNode", str]]:
     """Each call that may be meant, its arguments, and the text before those."""
-    for node in find(source, _CALLS + _OWNED, regex=mention):
+    for node in find(source, _CALLS + _OTHERS, regex=mention):
         arguments = node.children()[-1]
         if not arguments.text().startswith(("[", "`")):  # Swift's subscript, a tagged template
             yield node, arguments, node.text().removesuffix(arguments.text())
@@ -89,12 +89,11 @@ def _calls(source: Source, mention: str) -> Iterator[tuple["SgNode", "SgNode", s
 
 def _calls_in_macros(source: Source, mention: str) -> Iterator[tuple["SgNode", "SgNode", str]]:
     """A Rust macro's input is not parsed: it is a `token_tree`, and so is each bracket in it."""
-    for arguments in find(
-        source, ["token_tree"], regex=r"^\(", follows={"regex": f"^({mention})$"}
-    ):
+    last = "!" if mention.endswith("!") else mention  # the sign is a token of its own
+    for arguments in find(source, ["token_tree"], regex=r"^\(", follows={"regex": f"^({last})$"}):
         first, head = arguments, ""
         while (token := first.prev()) and (
-            not head or head.startswith("::") or token.text() in ("::", ".", "fn")
+            head in ("", "!") or head.startswith("::") or token.text() in ("::", ".", "fn")
         ):
             first, head = token, token.text() + head
         if not any(it.kind() == "attribute" for it in first.ancestors()) and head[:2] != "..":

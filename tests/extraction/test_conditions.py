@@ -133,6 +133,18 @@ def test_the_place_that_a_comment_names(body, place):
     assert where(comment_on("shop/views.py", "time.sleep(1)", body)) == place
 
 
+@pytest.mark.parametrize(
+    ("path", "body", "lines"),
+    [
+        ("a.rs", "We never use `dbg!`", ["dbg!(1);", "assert_eq!(dbg!(2), b);", "f(vec![dbg!(3)]);"]),
+        ("a.go", "We never use `int32`, use `int64`", ["var a = int32(b)", "var c int32"]),
+    ],
+)  # fmt: skip
+def test_a_goal_counts_no_less_than_was_said(path, body, lines):
+    others = ["g!(dbg(4), log::dbg!(5), !(a));", "var d uint32"]
+    assert lines_counted(path, lines[0], body, "\n".join(lines + others)) == lines
+
+
 def test_a_banned_module_is_no_word_and_no_variable():
     code = 'import os, pickle\npickle = 1\nraise Error("cannot pickle.")\npickle.loads(a)'
     counted = lines_counted("a.py", "import pickle", "We don't use pickle.", code)

@@ -23,6 +23,7 @@ _NAME = (
 _RECEIVER = {"field": "receiver", "regex": "."}
 _TAG = r"\B<"  # and not the start of type arguments
 _NOTHING = r"""[(,]\s*(0|""|'')\s*\)"""  # as the last argument
+_NUMBERS = r"((u?int|float)\d* ?){2}"  # Go's types, whose conversions look like calls
 _NO_BRACKETS = ("ruby", "bash", None)  # a call needs none there, or there is no grammar
 
 
@@ -249,6 +250,13 @@ def _detectors(
     if hunk.language == "python" and not use.called and hunk.has(rf"^\s*import {module}( |$)"):
         uses = rf"\b(?:import|from) (?:[\w. ]+, )*{module}\b|\b{module}\.\w|\w={module}[,)]"
         yield Detection(uses, pattern_description=use.chain, only_code=True), None
+    if (
+        hunk.language == "go"
+        and new
+        and old.args is None
+        and re.fullmatch(_NUMBERS, f"{use.chain} {new.chain}")
+    ):
+        yield Detection(rf"\b{module}\b", pattern_description=use.chain, only_code=True), None
     callee = _new_callee(hunk, old, use, new)
     plain = new is not None and (not new.args or new.args == old.args)
     if use.called and not (use.before or use.generic) and hunk.language not in _NO_BRACKETS:
