@@ -1,5 +1,7 @@
 """Every entry of the catalogue is held to its own examples."""
 
+import re
+
 import pytest
 from msgspec.structs import replace
 
@@ -7,6 +9,7 @@ from core.goals.extraction.catalogue import FILES, idioms
 from core.goals.extraction.hunk import fires
 from core.goals.extraction.vocabulary import data
 from core.rules.detect import detector
+from core.rules.fragments import wholes
 from core.rules.scope import LANGUAGES, language_of
 from core.rules.source import Source
 from tests.extraction.reading import read
@@ -87,6 +90,18 @@ def test_an_idiom_is_found_when_named_and_only_then(name):
 )
 def test_an_idiom_is_counted_however_it_is_laid_out(path, line, comment, laid_out):
     assert fires(read(path, line, comment), path, laid_out)
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_a_variable_that_is_written_twice_stands_for_the_same_code(language):
+    """A pattern that does not parse alone can lose its end, and then finds far more."""
+    path, wrong = f"cart.{LANGUAGES[language].split()[0]}", []
+    for idiom in idioms(language):
+        start, found, end = idiom.pattern.rpartition("$A")
+        if found and re.search(r"\$A\b", start) and not end[:1].isalpha():
+            code = re.sub(r"\$+([A-Z]+)", lambda it: it[1].lower(), f"{start}other{end}")
+            wrong += [code] * any(fires(idiom.draft(), path, it) for it in wholes(language, code))
+    assert wrong == []
 
 
 CALLS = [
@@ -194,9 +209,14 @@ def test_an_idiom_leaves_what_its_rewrite_would_break(name, path, code):
         ("empty-concatenation", "a.java", 'a = "\\"" + b;', 'a = f("" + b);'),
         ("env-index", "a.rb", 'ENV["MODE"] = "test"', 'ENV["MODE"] == "test"'),
         ("focused-test", "a.js", "model.fit(rows);", 'fit("adds", check);'),
+        ("formatted-path", "a.go", 'get("/carts/" + id + "/rows")', 'os.Open(base + "/rows")'),
+        ("hard-coded-secret", "a.py", 'PASSWORD_FIELD = "password"', 'DB_PASSWORD = "guest"'),
+        ("hard-coded-secret", "a.py", 'REFRESH_TOKEN = "refresh_token"', 'token = "abcd1234"'),
         ("index-of-zero", "a.js", 'a = words[0] === "pay";', 'a = word[0] === "/";'),
         ("inline-import", "a.rs", "mod tests { use super::pay; }", "fn f() { use super::pay; }"),
         ("inline-import", "a.rs", "}\nuse crate::pay;", "where\n  T: Pay,\n{\n  use crate::pay;"),
+        ("instance-logger", "a.java", "Logger up = log.getParent();",
+         "Logger log =\n  Logs.getLogger(getClass());"),
         ("lowercase-constant", "a.java", "static final long serialVersionUID = 1L;",
          "static final long limit = 1L;"),
         ("mapped-column", "a.rb", "names.map(&:to_s)", "carts.map(&:total).sum"),
@@ -207,14 +227,29 @@ def test_an_idiom_leaves_what_its_rewrite_would_break(name, path, code):
         ("missing-comma", "a.py", "a = [\n  f(\n    [b, c]\n  ),\n]",
          "a = [\n  f(\n    b,\n  )\n]"),
         ("negated-equality", "a.py", "a = not any(b == 1 for b in c)", "a = not (len(b) == 1)"),
+        ("one-item-list", "a.java", "Row[] a = f(); Arrays.asList(a);",
+         "Row a = f(); Arrays.asList(a);"),
+        ("one-item-list", "a.java", "void f(Row... a) { asList(a); }",
+         "void f(Row a) { asList(a); }"),
+        ("optional-get", "a.java", "a = counter.get();",
+         "void f(Optional<Cart> cart) { cart.get(); }"),
+        ("optional-get", "a.java",
+         "class A { void f(Optional<B> b) { if (b.isPresent()) b.get(); } }",
+         "Optional<B> b = load(); b.get();"),
         ("plain-double-quotes", "a.rb", '  # the "net" total', '  a = "net" # total'),
         ("python-boolean-branches", "a.py", "for a in b:\n  if a: return True\nreturn False",
          "if a: return True\nelse: return False"),
         ("qualified-name", "a.java", "import static org.shop.Tax.RATE;",
          "static org.shop.Tax tax;"),
+        ("quiet-save", "a.rb", "options.update(defaults)", "cart.update(paid: true)"),
+        ("quiet-save", "a.rb", 'Tempfile.create("cart")', "Cart.create(cart_params)"),
+        ("self-assignment", "a.cs", "class A { void F() { a = b; } }",
+         "class A { void F() { a = a; } }"),
         ("single-quotes", "a.py", "  # it's late, isn't it", "  a = 'late'  # it is"),
         ("single-quotes", "a.js", "  // it's late, isn't it", "  a = b / c + 'px';"),
         ("slice-as-prefix", "a.py", 'a = words[0] == "pay"', 'a = word[-1] == "\\n"'),
+        ("sorted-list", "a.py", "for a in list(b): del b[a]", 'a = ",".join(list(b))'),
+        ("sorted-list", "a.py", "a = len(list(b)), set(list(c) + d)", "a = list(sorted(b))"),
         ("tight-keyword", "a.js", "pay().catch(show);", "try { pay(); }catch(error) {}"),
         ("todo-comment", "a.go", "pay(context.TODO())", "pay() // TODO"),
         ("unary-plus", "a.js", "move(+1);", "move(+step);"),
