@@ -120,3 +120,9 @@ def test_the_hooks(checkout):
     assert not checkout.git("status", "--porcelain", "docs/reviews/goals")
     env["PRE_COMMIT_FROM_REF"] = "HEAD~"
     assert run("acis-check").returncode == 1
+
+
+def test_new_keeps_the_templates_language(checkout):
+    template = "# ADR-NNNN — Título\n\n- **Estado**: Propuesto\n\n## Contexto\n\n## Decisión\n"
+    checkout.commit({"docs/adr/template.md": template})
+    assert "Propuesto" in checkout.read(checkout.json("new", "Colas")["path"])

@@ -22,3 +22,21 @@ def test_show_refuses_an_id_that_front_matter_claims_too(checkout):
     refused = checkout.acis("show", "7")
     assert refused.returncode == 1
     assert "`adr/0007-a.md` or `adr/0008-b.md`" in refused.stdout
+
+
+def test_a_superseded_notice_above_the_title(checkout):
+    notice = "> **Superseded by [ADR-0002](0002-batch.md).** The queue is gone.\n\n"
+    checkout.commit(
+        {
+            "docs/adr/0001-queue.md": f"{notice}# ADR-0001: Queue\n\n- Status: accepted",
+            "docs/adr/0002-batch.md": "# ADR-0002: Batch\n\n- Status: accepted",
+        }
+    )
+    assert checkout.json("list")[0]["state"] == "Superseded"
+
+
+def test_fields_in_a_mkdocs_admonition(checkout):
+    head = "# Queue the mail\n\n!!! info\n\n    **Status**: Accepted\n\n    **Updated**: 2025-11-14"
+    rest = "\n\n## Summary\n\nMail is slow.\n\n## Recommendation\n\nQueue it.\n"
+    checkout.commit({"doc/decisions/queue-the-mail.md": head + rest})
+    assert [it["state"] for it in checkout.json("list")] == ["Approved"]

@@ -6,6 +6,7 @@ from core.decisions.record import State
 from tests.records.layouts import ACCEPTED, EVERY, front, header, read, section
 
 PATH = "docs/adr/0004-queue.md"
+LOG = "| Date | Status |\n|---|---|\n| 2025-03-01 | Proposed |\n| 2025-03-04 | {} |"
 FIELDS = {"ratings": {"Clarity": 9}, "score": 90.5, "lastTransition": "2024-03-15T10:00:00Z"}
 
 
@@ -34,9 +35,15 @@ def test_every_layout_takes_every_state(name, text):
         ("**PROPOSED** (trial)", "Rejected", "**REJECTED** (trial)"),
         ("✅ accepted", "Deprecated", "deprecated"),
         ("Vorgeschlagen", "Approved", "Akzeptiert"),
-        ("2024-01-02 提议", "Approved", "2024-01-02 通过"),
+        ("2024-01-02 提议", "Approved", "2024-01-02 提议 → 通过"),
         ("Accepted.", "Superseded", "Superseded by [ADR-0009](0009-z%20y.md)."),
         ("Superseded by [5. Y](0005-y.md)", "Approved", "Accepted"),
+        ("Proposed (awaiting review)", "Approved", "Proposed (awaiting review) → Accepted"),
+        ("Accepted by Raj. Yes.", "Deprecated", "Accepted by Raj → Deprecated. Yes."),
+        ("Accepted (4 May 2024) → Deprecated", "Rejected", "Accepted (4 May 2024) → Rejected"),
+        ("Accepted (4 May 2024) → Deprecated", "Approved", "Accepted (4 May 2024)"),
+        ("- [x] Draft\n- [ ] Accepted", "Approved", "- [x] Draft → Accepted\n- [ ] Accepted"),
+        (LOG.format("Accepted"), "Deprecated", LOG.format("Accepted → Deprecated")),
         ("On hold", "InProgress", "InProgress"),
     ],
 )

@@ -19,6 +19,7 @@ from core.decisions.reading.ids import key_of
 from core.decisions.reading.layouts import Rank
 from core.decisions.reading.places import place_of, split_at_root
 from core.decisions.reading.shelf import MAX_RECORD_BYTES
+from core.decisions.reading.statuses import prevailing, statuses_of
 from core.decisions.reading.syntax import EXTENSIONS
 from core.decisions.record import Record, State
 from core.decisions.templates import our_template, template_in
@@ -66,8 +67,11 @@ def new(
     values |= {"category": category} if category else {}
     content = _template(snapshot, template, laid_out or bool(model and model.front_matter))
     heading = _numbering(snapshot, id, model) + title
+    given = prevailing(statuses_of(Document(path, content), config))
+    if given and given.mark and given.state is state:  # in the team's own word
+        values["status"] = given.mark.word
     content = _filled(path, content, heading, values)
-    content = with_status(path, content, state, config, word=state.value)
+    content = with_status(path, content, state, config, word=values["status"])
     done = say("records.created", path=path, id=id, draft=laid_out)
     proposal = Propose("acis/new", title, done, {path: content})
     return Plan(proposal, Say(done, {"id": id, "path": path}))

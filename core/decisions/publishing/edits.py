@@ -8,16 +8,19 @@ from collections.abc import Iterable, Mapping
 from urllib.parse import quote
 
 from core.config import Config
-from core.decisions.reading.digest import Edit, bot_field, digest_of, spliced
+from core.decisions.reading.dates import DATE
+from core.decisions.reading.digest import THEN, Edit, bot_field, digest_of, spliced
 from core.decisions.reading.document import Document
 from core.decisions.reading.places import linked_path
 from core.decisions.reading.relations import links_in
 from core.decisions.reading.saying import Mark
 from core.decisions.reading.statuses import Status, prevailing, statuses_of
-from core.decisions.reading.words import folded, status_words, word_for
+from core.decisions.reading.words import blanked, folded, pattern, status_words, word_for
 from core.decisions.record import Record, State
 from core.errors import Refusal
 from core.text import say
+
+_STORY = r"(?i)\0|^[*_ ]+by \w|\b(?:awaiting|pending|waiting)\b"
 
 
 def edited(content: bytes, edits: Iterable[Edit]) -> bytes:
@@ -56,8 +59,19 @@ def with_status(
         gap = " " if document.text[mark.start - 1 : mark.end] == ":" else ""
         return mark.start, mark.end, gap + new
 
+    def follow(status: Status, mark: Mark) -> Edit:
+        """A date, a signer or a remark belongs to the old status, which then stays."""
+        start, end, new = rewrite(status, mark)
+        undone = any(it.state is state for it in status.marks if it < mark)
+        if undone and document.text.endswith(THEN, 0, start):
+            start, new = start - len(THEN), ""
+        elif mark.state not in (None, state) and (at := _end_of_its_story(document, status, mark)):
+            start, end, new = at, at, THEN + new
+        return start, end, new
+
     added = word or word_for(state, "en")
     attempts = (
+        [follow(each, each.mark) for each in stated if each.mark],
         [rewrite(each, each.mark) for each in stated if each.mark],
         [rewrite(each, mark) for each in stated for mark in each.marks],
         [_added(document, f'status = "{added}"\n' if _toml(document) else f"status: {added}\n")],
@@ -103,6 +117,21 @@ def with_links_following(path: str, content: bytes, moves: Mapping[str, str]) ->
 def link_to(target: str, source: str) -> str:
     relative = posixpath.relpath(f"/{target}", posixpath.dirname(f"/{source}"))
     return re.sub(r"[\s()<>\[\]#?%|`:]", lambda char: quote(char[0]), relative)
+
+
+def _end_of_its_story(document: Document, status: Status, mark: Mark) -> int | None:
+    """None if the status word stands by itself."""
+    text, field = document.prose, status.field
+    rest = blanked(text[mark.end : field.end][:300], DATE, "\0")
+    rest = re.split(r"\.?[ \t]*(?:\n(?![a-z(])|\Z)|\.\s| +$", rest, maxsplit=1)[0]
+    *_, above, lead = f"\n{text[: mark.start]}".split("\n")
+    dated = pattern(DATE).search
+    own_lead = text[field.start : mark.start].rpartition("\n")[2]
+    in_a_log = dated(own_lead) or ("|" in lead and dated(lead) and dated(above))
+    told = re.search(_STORY, rest) or (
+        (in_a_log or "[x]" in lead.lower()) and not lead.endswith(THEN)
+    )
+    return mark.end + len(rest) if told and not field.plain else None
 
 
 def _spelt(state: State, old: str, word: str | None) -> str:

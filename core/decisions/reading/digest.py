@@ -9,6 +9,7 @@ from core.decisions.reading.places import without_state_folders
 from core.decisions.reading.statuses import Status
 
 BOT_FIELDS = ("ratings", "score", "stateHistory", "lastTransition")
+THEN = " → "  # between a status and the one that followed it
 Edit = tuple[int, int, str]
 
 
@@ -16,7 +17,11 @@ def digest_of(
     document: Document, folder: str, statuses: list[Status], links: list[tuple[int, int, str]]
 ) -> str:
     """Links count by where they lead, so that moves between state folders change nothing."""
-    edits = [(mark.start, mark.end, "") for status in statuses for mark in status.marks]
+    edits = [
+        (mark.start - len(THEN) * document.text.endswith(THEN, 0, mark.start), mark.end, "")
+        for status in statuses
+        for mark in status.marks
+    ]
     for start, end, path in links:
         anchor = re.sub(r"^[^#?]*", "", document.text[start:end])
         edits.append((start, end, without_state_folders(path).removeprefix(f"{folder}/") + anchor))

@@ -27,6 +27,7 @@ _NEXT_FIELD = (
 _SHARE_A_LINE = ("status", "date", "people", "created", "updated")
 _VALUE = r"(?m)[^\n]*+(?:\n(?![ \t>]*+$|[-=*#~+|]{3}|\|)[^\n]*+)*+"
 _BADGE = r"(?i)shields\.io/badge/(\w{1,20})-((?:[^-\s)]|--){1,60})-"
+_ADMONITION = r"(?m)^!!! .*+(?:\n++ {4}.*+)++"
 _TABLE = r"(?m)(?:^[^|\n]*+\|.*+\n?(?:\+[-=+]++\n)?)++"
 _ROW = r"(?m)^(?![-=+:| ]*+$).+"
 _CELL = r"(?m)(?<=\|)(?:\\\||[^|\n])++|^(?:\\\||[^|\n])++(?=\|)"
@@ -119,4 +120,6 @@ def fields_in(text: str) -> list[Field]:
     if not text.strip():
         return []
     text = blanked(text, _TAG, "\0") if "<" in text else text
+    if "!!! " in text:  # MkDocs indents what Markdown would quote
+        text = pattern(_ADMONITION).sub(lambda it: it[0].replace("\n    ", "\n   >"), text)
     return [found for sign, layout in LAYOUTS if sign in text for found in layout(text)]

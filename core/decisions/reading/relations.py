@@ -24,6 +24,16 @@ _END = r"\n\n|\n[-*A-Z]|;"
 _NOBODY = r"(?i)[\W_]*+(none|nothing|n/a|not?|tbd)\b"
 _ZERO = r"(?i)[\W_]*+(adr\W?)?0+\b"  # The first record succeeds none, so this is a placeholder.
 _PARTLY = r"(?i)\bpart(?:ial|ly|s? of)|\bin part\b|\bsections?\b|§|\bonly\b|\bthe [^()]{1,80}\("
+_WHOLLY = (
+    r"(?:and|as|because|since|which|from|on|dated|effective|see|accepted|now|fully|entirely"
+    r"|completely|in (?:full|its entirety|their entirety|whole))\b"
+)
+_POINT = r"(?:[A-Z]{1,2}\d|(?i:decision|point|item|clause|step|phase|rule|option)s? #?\w?\d)"
+_A_PART = (
+    rf"\0(?:['’]s|,? ++(?!{_WHOLLY})[a-z]|[ ,:(—–-]++{_POINT})"
+    r"|\A[^\0]*?(?<!decision)(?<!record) (?:of|in|from) \0"
+    r"|(?i:\b(?:remains?|still (?:holds?|stands?|appl)|the rest|except|otherwise))"
+)
 
 
 def links_in(document: Document) -> Iterator[tuple[int, int, str]]:
@@ -53,7 +63,8 @@ def relations_of(
         if kind.startswith("supersede"):
             if re.match(_NOBODY, value) or (kind == "superseded_by" and re.match(_ZERO, value)):
                 continue
-            if re.search(_PARTLY, blanked(value, _WHOLE_LINK)):
+            qualified = kind == "supersedes" and _names_a_part(value)
+            if qualified or re.search(_PARTLY, blanked(value, _WHOLE_LINK)):
                 kind = "amends" if kind == "supersedes" else "amended_by"
         linked = [(at, path) for at, path in to_records if start <= at < start + len(value)]
         targets = sorted([*linked, *((start + at, id) for at, id in _named(value, kind))])
@@ -75,6 +86,12 @@ def only_names(value: str) -> bool:
     """Whether it names records, perhaps with a date, and says nothing else."""
     names = rf"{_WHOLE_LINK}|{_ID}|{_FILE}|\b(?:and|on)\b"
     return not folded(blanked(blanked(value, names), DATE))
+
+
+def _names_a_part(value: str) -> bool:
+    """Retiring a record lifts its rules, so only a title or a reason may go with its name."""
+    text = re.sub(rf"{_WHOLE_LINK}|{_ID}|{_FILE}", "\0", re.sub(r"[*_`]{2}|`", "", value[:600]))
+    return "\0" in text and bool(pattern(_A_PART).search(blanked(text, DATE)))
 
 
 def _may_be_record(path: str, folders: tuple[str, ...]) -> bool:

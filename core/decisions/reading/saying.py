@@ -51,7 +51,7 @@ _PROSE = (
 _EMOJI = r"[\u2300-\u27bf\U0001f300-\U0001faff]\ufe0f? ?$"
 _UNKNOWN = r"[-*_>#:\s]*+([^\n(;,—*_]{1,60}?)(?:\s*+[(;,—*_\n]|\.?\s*+$| - )"
 _DENIED = r"(?i)[*_ ]*+(\?|:[*_ ]*+(no|tbd|not yet|n/a|pending)\b)"
-_THEN = r"(?:[^()]|\([^()]*+\))*?(?:→|⇒|[-=]>|then|later|now)[\W\d]*+"
+_THEN = r"\)?(?:[^()]|\([^()]*+\))*?(?:→|⇒|[-=]>|then|later|now)[\W\d]*+"
 _CONDITION = r"(?i)\?|\b(?:if|once|when|upon|after|until|pending|on merge)\b"
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
 
 from msgspec import Struct
 
@@ -54,7 +54,12 @@ def statuses_of(document: Document, config: Config) -> list[Status]:
     stated = [*front, *body[:1]]
     if any(each.state not in ACCEPTED for each in stated):
         return stated
-    return [*stated, *islice(_notices(document, own, overruling=bool(stated)), 1)]
+    below = document.header_start, document.header_end
+    above = document.body, document.title.start if document.title else document.body
+    notices = chain(
+        _notices(document, own, *below, bool(stated)), _notices(document, own, *above, True)
+    )
+    return [*stated, *islice(notices, 1)]
 
 
 def prevailing(statuses: list[Status]) -> Status | None:
@@ -62,13 +67,14 @@ def prevailing(statuses: list[Status]) -> Status | None:
     return min(statuses, key=lambda each: (not each.state, each.state in ACCEPTED), default=None)
 
 
-def _notices(document: Document, own: OwnWords, overruling: bool) -> Iterator[Status]:
-    """A sentence of its own under the title: `Accepted on 3 May 2024`, `Superseded by ADR-7`.
+def _notices(
+    document: Document, own: OwnWords, start: int, end: int, overruling: bool
+) -> Iterator[Status]:
+    """A sentence of its own beside the title: `Accepted on 3 May 2024`, `Superseded by ADR-7`.
 
     Only the second kind, with nothing to qualify it, overrules a status that is still Accepted.
     """
-    start = document.header_start
-    header = document.prose[start : min(document.header_end, start + 2000)]
+    header = document.prose[start : min(end, start + 2000)]
     if overruling and not pattern(SUCCESSOR).search(header):
         return
     for line in pattern(ENTRY).finditer(header):
