@@ -6,21 +6,23 @@ Any writer can edit the ledger, so where it differs from a record's file, GitHub
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import lru_cache
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from core.config import Config
-from core.decisions.dossier import BINDING
+from core.decisions.dossier import BINDING, registry
 from core.decisions.grounds import filed_phase, has_successor, is_founded, who_asked
-from core.decisions.reading import content_of, records_at, shelf_of
+from core.decisions.reading import content_of, read_record, records_at, shelf_of
 from core.decisions.reading.document import Document
 from core.decisions.reading.syntax import EXTENSIONS
 from core.decisions.reading.words import field_named
 from core.decisions.record import Record
 from core.decisions.rules import KEYS, rules_in, written_in
 from core.decisions.standing import standing_for
+from core.decisions.states import UNDECIDED
 from core.errors import Invalid
 from core.ledger import Ledger
 from core.memory import per_commit
@@ -89,6 +91,9 @@ def in_force(snapshot: Snapshot, record: Record) -> tuple[bool, str]:
     """Whether its rules bind. If a command that is yet to be published lifted them, whose."""
     if snapshot.change and snapshot.ledger.tree is snapshot.change.head:
         snapshot = replace(snapshot, ledger=Ledger(snapshot.main))  # It is part of the change.
+    proposed = snapshot.change and snapshot.main is snapshot.change.head
+    if proposed and record.state in UNDECIDED and _only_lags(snapshot, record):
+        return True, ""
     try:
         standing = standing_for(snapshot, record)
     except Invalid:
@@ -99,6 +104,16 @@ def in_force(snapshot: Snapshot, record: Record) -> tuple[bool, str]:
         return standing.binds, ""
     lifted_by = who_asked(snapshot, standing, standing.phase)
     return not lifted_by, lifted_by
+
+
+def _only_lags(snapshot: Snapshot, record: Record) -> bool:
+    """A change to an approved record lifts nothing by leaving its status as it found it."""
+    assert snapshot.change
+    before = read_record(snapshot.change.base, record.path, snapshot.config)
+    with suppress(Invalid):
+        row = registry(snapshot).by_path.get(record.path)
+        return bool(before and before.state is record.state and row and row.status in BINDING)
+    return False
 
 
 def _candidates(tree: Tree, config: Config) -> list[str]:

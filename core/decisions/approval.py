@@ -17,7 +17,7 @@ from core.decisions.evidence import answers_to, arguments, marked, marker, state
 from core.decisions.record import State
 from core.decisions.roles import MODEL, configured, holders_text, holds, is_author, required_roles
 from core.decisions.scoring import Role, shown
-from core.decisions.states import By, move
+from core.decisions.states import By, last_step, move
 from core.decisions.validation import validate
 from core.errors import Refusal
 from core.facts import Access
@@ -99,8 +99,9 @@ def obstacles(snapshot: Snapshot, standing: Standing) -> list[Text]:
         command = typed(snapshot, standing, "state", str(standing.phase).lower())
         found = [say("decisions.needs_unsticking", command=command)]
     elif standing.state in (State.REJECTED, State.ARCHIVED):
-        command = typed(snapshot, standing, "undo")
-        return [say("decisions.was_rejected", command=command, pull=standing.entry.pull)]
+        step = last_step(standing)
+        undo = typed(snapshot, standing, "undo") if step and step.from_state else None
+        return [say("decisions.was_rejected", command=undo, pull=standing.entry.pull)]
     found += [say("decisions.needs_repair", finding=it) for it in failures(snapshot, standing)[:3]]
     return found + objections(snapshot, standing)
 

@@ -4,10 +4,10 @@ from msgspec.structs import replace
 
 from core.decisions.consultations import consultation_files, without_consultation_files
 from core.decisions.dossier import Life, Standing, described, merged_standing, registry
-from core.decisions.pulls import on_main, proposed
+from core.decisions.pulls import newly_superseded, on_main, proposed
 from core.decisions.record import State
 from core.decisions.scoring import Rating
-from core.decisions.states import UNDECIDED, By, move
+from core.decisions.states import NAMED, UNDECIDED, By, move
 from core.decisions.storing import store
 from core.plan import Plan
 from core.snapshot import Snapshot
@@ -40,14 +40,16 @@ def land(snapshot: Snapshot) -> Plan:
 def _landed(snapshot: Snapshot, ours: Standing, by: By, number: int) -> Standing:
     record, approval = ours.record, ours.life.approval
     main = _on_the_default_branch(snapshot, ours)
-    indexed = main and (main.entry.digest, main.entry.seen) == (record.digest, record.state)
+    restated = not ours.before or ours.before.state != record.state
+    seen = record.state if restated or not main else main.entry.seen
+    indexed = main and (main.entry.digest, main.entry.seen) == (record.digest, seen)
     if not main:
         main = Standing(record=record, entry=replace(ours.entry, key="", pull=None, refers=False))
     moved = _moved_in_the_pull(ours, main)
     entry = replace(
         described(main.entry, record, ours.entry.since),
         status=ours.state if moved else main.state,
-        seen=record.state,
+        seen=seen,
         thread=main.entry.thread if ours.corrects else number,
         merged=(*main.entry.merged, number),
         gone=ours.removed,
@@ -55,12 +57,13 @@ def _landed(snapshot: Snapshot, ours: Standing, by: By, number: int) -> Standing
     standing = Standing(
         record=record, entry=entry, life=_one_life(ours, main), ratings=_all_ratings(ours, main)
     )
-    restated = not ours.before or ours.before.state != record.state
     state = record.state if restated and not _file_lags(standing, moved) else standing.state
     if state != standing.state or ours.removed or not indexed:
         unapproved = ours.need and not (approval and approval.timestamp <= by.at)
         why = say("decisions.why_merged", number=number, unapproved=unapproved)
         standing = move(standing, state, by, why)
+    if ours.corrects and approval and newly_superseded(ours):
+        standing = move(standing, state, replace(by, cause=NAMED), say("decisions.why_named"))
     return _seen_up_to_its_status(standing) if restated else standing
 
 

@@ -22,8 +22,8 @@ from core.decisions.dossier import (
 from core.decisions.grounds import believed, borne_out
 from core.decisions.progress import advanced, conclude
 from core.decisions.reading import changed_records, paired, read_record
-from core.decisions.record import Record, State
-from core.decisions.states import By, is_draft, is_written, move, passed_through
+from core.decisions.record import Record, Relation, State
+from core.decisions.states import UNDECIDED, By, is_draft, is_written, move, passed_through
 from core.facts import Access
 from core.plan import Plan
 from core.snapshot import Snapshot
@@ -47,6 +47,8 @@ def proposed(snapshot: Snapshot) -> list[Standing]:
         if not row and (_has_landed(snapshot, after) or _is_a_backport(snapshot, before, after)):
             continue
         known, merged = registry(snapshot), snapshot.pull and snapshot.pull.merged_at
+        if not row and merged and before and after and before.digest == after.digest:
+            continue  # If its place or status is news, the index records that.
         rows = known.by_path_with_deleted if merged and not after else known.by_path
         main = merged_standing(snapshot, rows, before) if before else None
         if not row and main and after and _only_restates(snapshot, main, after):
@@ -96,6 +98,14 @@ def on_main(snapshot: Snapshot, record: Record) -> bool:
     return bool(there and (there.digest, there.state) == (record.digest, record.state))
 
 
+def newly_superseded(standing: Standing) -> list[Relation]:
+    """What the approval of this change would retire."""
+    before = standing.before if standing.corrects else None
+    known = {(it.kind, it.target) for it in before.relations} if before else set()
+    relations = (it for it in standing.record.relations if (it.kind, it.target) not in known)
+    return [it for it in relations if it.kind == "supersedes"]
+
+
 def _abandoned(snapshot: Snapshot) -> bool:
     thread, pull = snapshot.thread, snapshot.pull
     return bool(
@@ -124,8 +134,6 @@ def _only_restates(snapshot: Snapshot, main: Standing, after: Record) -> bool:
     pull, status = snapshot.pull, after.state
     if main.record.digest != after.digest:
         return False
-    if pull and pull.merged_at:  # If it is news after all, the index records it.
-        return True
     # The bot's own pull request may lag behind the ledger.
     current = (
         (pull and pull.ours) or is_written(status, main.state) or is_written(status, main.phase)
@@ -200,7 +208,9 @@ def _at_the_head(snapshot: Snapshot, standing: Standing) -> Standing:
     """With the version, the status and the authors that the change has now."""
     record, pull, ending = standing.record, snapshot.pull, ""
     assert snapshot.change
-    if standing.need == "consent" and (standing.removed or record.state not in _IN_FORCE):
+    # A file that still says Proposed only lags behind its approval, which this text carries on.
+    lags = record.state in UNDECIDED and standing.before and standing.before.state is record.state
+    if standing.need == "consent" and (standing.removed or not (record.state in _IN_FORCE or lags)):
         ending = "removed" if standing.removed else str(record.state)
     version = version_of(record, ending)
     if standing.life.versions[-1:] != (version,):

@@ -10,6 +10,7 @@ from core.config import Config
 from core.decisions.actions import filed_actions, with_files
 from core.decisions.dossier import (
     BINDING,
+    DECIDED,
     RECENT,
     Entry,
     Standing,
@@ -25,7 +26,7 @@ from core.decisions.grounds import is_founded
 from core.decisions.progress import conclude
 from core.decisions.reading import Records, find_record, paired, read_records, resolve
 from core.decisions.record import Record, State
-from core.decisions.states import UNDECIDED, By, is_active, move, next_states, passed_through
+from core.decisions.states import NAMED, UNDECIDED, By, is_active, move, next_states, passed_through
 from core.memory import per_commit
 from core.plan import Job, Plan
 from core.snapshot import Snapshot
@@ -139,7 +140,8 @@ def survey(snapshot: Snapshot) -> Survey:
             continue
         row, files = row or deleted.pop(record.digest, None), actions.get(record.path, [])
         same = row and (record.problem or describes(row, record))
-        if not same and (waiting := unlanded.get(record.digest)) and describes(waiting, record):
+        waiting = None if same else unlanded.get(record.digest)
+        if waiting and (describes(waiting, record) or _published_meanwhile(snapshot, waiting)):
             found.rows[record.path] = _until_landed(snapshot, record, row, waiting)
             found.landing.add(waiting.pull or 0)
         elif row and same and not (row.actions or files or row.gone or row.path != record.path):
@@ -154,6 +156,13 @@ def survey(snapshot: Snapshot) -> Survey:
     _supersede(snapshot, found, by)
     _reinstate(snapshot, found, by)
     return found
+
+
+def _published_meanwhile(snapshot: Snapshot, waiting: Entry) -> bool:
+    """A correction merged, and git kept the status that was written after it began."""
+    lagging = waiting.status in DECIDED and waiting.seen in UNDECIDED and not snapshot.facts.local
+    thread = snapshot.facts.thread(waiting.pull) if lagging and waiting.pull else None
+    return bool(thread and thread.pull and thread.pull.merged_at and thread.pull.targets_default)
 
 
 def _until_landed(snapshot: Snapshot, record: Record, row: Entry | None, waiting: Entry) -> Entry:
@@ -189,6 +198,9 @@ def _after_an_edit(snapshot: Snapshot, standing: Standing, by: By) -> Standing:
     approval = snapshot.facts.local and standing.life.approval
     if approval and approval.cause == "cli" and standing.state is State.APPROVED:
         return move(standing, State.REVISED, by, say("decisions.why_edited"))
+    unpublished = standing.record.state is standing.entry.seen in UNDECIDED
+    if unpublished and standing.binds and not is_founded(snapshot, standing):
+        return move(standing, State.REVISED, by, say("decisions.why_overtaken"))
     return move(standing, standing.state, by, say("decisions.why_changed"))
 
 
@@ -211,7 +223,8 @@ def _supersede(snapshot: Snapshot, found: Survey, by: By) -> None:
             continue
         new, old = found.standing(snapshot, newer), found.standing(snapshot, older)
         cause = f"superseded-by-{newer.id}"
-        watched = [step.timestamp for step in new.history if step.from_state in UNDECIDED]
+        steps = (it for it in new.history if it.from_state in UNDECIDED or it.cause == NAMED)
+        watched = [step.timestamp for step in steps]
         last = [step for step in old.history if step.cause in (cause, REINSTATED)][-1:]
         again = any(it.cause == cause and it.timestamp >= at for it in last for at in watched[-1:])
         due = new.binds and watched and not again and State.SUPERSEDED in next_states(old)

@@ -6,6 +6,8 @@ from functools import cache
 
 from msgspec.structs import replace
 
+from core.config import Config
+from core.decisions.actions import filed_actions
 from core.decisions.reading import Records, changed_records, next_free_id, read_records
 from core.decisions.reading.ids import key_of
 from core.decisions.record import Record, Relation
@@ -13,7 +15,7 @@ from core.decisions.rules import broken_rules
 from core.plan import Finding, Level
 from core.snapshot import Snapshot
 from core.text import say
-from core.tree import Tree
+from core.tree import Change, Tree
 
 
 def validate(snapshot: Snapshot) -> list[Finding]:
@@ -43,12 +45,27 @@ def validate(snapshot: Snapshot) -> list[Finding]:
             findings.append(finding)
         elif finding.level == "failure":  # It was broken before, so a repair in steps can merge.
             findings.append(replace(finding, level="warning"))
+    if any(old and (not new or (old.id, old.folder) != (new.id, new.folder)) for old, new in pairs):
+        findings += _orphaned_actions(snapshot.change, snapshot.config)
     return findings + [
         _finding("reference-removed", "failure", record, relation.line, target=relation.target)
         for record in untouched
         for relation in record.relations
         if main.candidates(record, relation) and not merged.candidates(record, relation)
     ]
+
+
+def _orphaned_actions(change: Change, config: Config) -> Iterator[Finding]:
+    before, after = (
+        {
+            it.path
+            for files in filed_actions(tree, read_records(tree, config)).values()
+            for it in files
+        }
+        for tree in (change.base, change.head)
+    )
+    for path in sorted(path for path in before - after if change.head.id(path)):
+        yield Finding("orphaned-action", "warning", path, 1, say("records.orphaned_action").plain)
 
 
 def _subject(finding: Finding) -> str:

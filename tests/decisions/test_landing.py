@@ -6,6 +6,7 @@ import pytest
 
 from tests.decisions.samples import (
     CHECK,
+    FILES,
     FIRST,
     PATH,
     POSTGRES,
@@ -210,3 +211,30 @@ def test_a_rating_leaves_the_registry_to_the_index(repo, alice, bob):
     assert "thread" not in log
     assert [it["score"] for it in repo.ledger(".index/decisions.json")["decisions"]] == [80, 90]
     assert repo.file(".index/recent.json", "acis/ledger") is None
+
+
+@pytest.mark.parametrize("status", ["Accepted", "Proposed"])
+def test_commands_work_on_the_pull_request_that_moved_the_folder(new_repo, alice, bob, status):
+    repo = new_repo(FILES)
+    old = "docs/adr/0002-queue-email.md"
+    bob.merges(approved_pull(repo, bob, alice, {old: adr(status=status)}))
+    move = bob.opens_pull(repo, {old: None, old.replace("adr", "decisions"): adr(status=status)})
+    assert verdict(move) == "success"
+    bob.merges(move)
+    assert "**Approved**" in says(alice, move, "/acis show 2")
+
+
+def test_a_record_that_was_rejected_long_ago_has_nothing_to_undo(new_repo, bob):
+    repo = new_repo(FILES | {PATH: adr(status="Rejected")})
+    pull = bob.opens_pull(repo, {PATH: adr(status="Accepted", text="Second try.")})
+    assert "write a new record" in pull.check("acis/decisions").summary
+
+
+def test_renumbering_warns_of_the_actions_that_it_leaves_behind(new_repo, bob):
+    action = "docs/actions/ready/0002-A1.md"
+    repo = new_repo(FILES | {PATH: adr(status="Accepted"), action: "# Install\n"})
+    pull = bob.opens_pull(repo, {PATH: None, PATH.replace("2", "5"): adr(5, status="Accepted")})
+    notes = pull.check("acis/decisions").annotations
+    assert [it["path"] for it in notes if "has no decision" in it["message"]] == [action]
+    bob.pushes(pull, {action: "# Install\n\nDecision: 0005\n"})
+    assert action not in [it["path"] for it in pull.check("acis/decisions").annotations]
