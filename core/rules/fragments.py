@@ -13,6 +13,13 @@ _CALL_CONTEXTS = {
     "solidity": "contract C { function f() { %s; } }",
     **dict.fromkeys(("c", "cpp", "dart"), "void f() { %s; }"),
 }
+# Alone, an expression does not parse in these, and then finds nothing or loses its end.
+_VALUE_CONTEXTS = {
+    "csharp": "class C { void f() { var v = %s; } }",
+    "dart": "void f() { var v = %s; }",
+    "solidity": "contract C { function f() { uint v = %s; } }",
+    "zig": "fn f() void { const v = %s; }",
+}
 # Alone, `io.EOF` is a type, `shell=True` an assignment, `a: false` a label and `any` a variable.
 _SCRIPT = ("x = {%s}", "try {} %s", "%s class C {}")
 _TYPED = ("let x: %s", "let %s", "function f(%s) {}", "class C { %s }", "interface I { %s }")
@@ -70,12 +77,26 @@ def _readings(grammar: str, pattern: str) -> dict[str, Any]:
         if call and call.text() == sample:
             return {"pattern": {"context": context % pattern, "selector": "call_expression"}}
     parts = list(_as_a_part(grammar, pattern))
+    if value := _as_a_value(grammar, pattern):
+        return {"any": [value, *parts]}
     if not parts:
         return {"pattern": pattern}
     with suppress(RuntimeError):  # alone, it may be no pattern at all
         Source("", "").syntax(grammar).find(pattern=pattern)
         parts.append({"pattern": pattern})
     return {"any": parts}
+
+
+def _as_a_value(grammar: str, pattern: str) -> dict[str, Any] | None:
+    if not (context := _VALUE_CONTEXTS.get(grammar)):
+        return None
+    sample = re.sub(r"\$+", "x", pattern)
+    root = Source("", context % sample).syntax(grammar)
+    nodes = () if root.find(kind="ERROR") else root.find_all(regex="")
+    kinds = [it.kind() for it in nodes if it.text() == sample and it.children()[1:]]
+    if not (kinds and kinds[-1].endswith("expression")):
+        return None
+    return {"pattern": {"context": context % pattern, "selector": kinds[-1]}}
 
 
 def _as_a_part(grammar: str, pattern: str) -> Iterator[dict[str, Any]]:
@@ -111,6 +132,7 @@ def is_code(grammar: str, pattern: str) -> bool:
         return True
     return is_balanced(pattern) and (
         any(_as_a_part(grammar, pattern.strip()))
+        or bool(_as_a_value(grammar, pattern.strip()))
         or any(
             not Source("", around % sample).syntax(grammar).find(kind="ERROR")
             for sample in samples

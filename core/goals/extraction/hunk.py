@@ -161,7 +161,8 @@ def matches(draft: Draft, path: str, fragment: str) -> Iterator[tuple[str, range
 @lru_cache(maxsize=64)
 def _source(path: str, fragment: str, engine: str) -> Source:
     """Parsed once, however many detectors are tried on it."""
-    return Source(path, mended(fragment) if engine == "ast-grep" else fragment + "\n")
+    end = ";" * path.endswith(".cs")  # without which an expression is a declaration there
+    return Source(path, mended(fragment) + end if engine == "ast-grep" else fragment + "\n")
 
 
 def fires(draft: Draft, path: str, fragment: str) -> bool:
