@@ -45,11 +45,16 @@ class Checkout:
         staged: bool = False,
         now: datetime | None = None,
     ) -> None:
+        asked = ("--show-object-format", "--show-toplevel", "--absolute-git-dir")
         try:
-            found = Repository(folder).run("rev-parse", "--show-toplevel", "--absolute-git-dir")
-        except GitError:
-            raise Invalid(say("engine.not_a_checkout")) from None
-        root, self.git_dir = map(Path, found.splitlines())
+            hashed_by, *folders = Repository(folder).run("rev-parse", *asked).splitlines()
+        except GitError as error:
+            raise Invalid(
+                say("engine.not_a_checkout", distrusted="safe.directory" in str(error))
+            ) from None
+        if hashed_by != "sha1":
+            raise Invalid(say("engine.other_hash", hash=hashed_by))
+        root, self.git_dir = map(Path, folders)
         self.git = Repository(root)
         self.equipment = equipment
         self.jobs: deque[Job] = deque()
