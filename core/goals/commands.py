@@ -12,6 +12,7 @@ from core.errors import Invalid, Refusal, nearest
 from core.goals.goal import Goal, Status
 from core.goals.store import (
     counts_of,
+    dismissing_branch,
     enforcing,
     enforcing_branch,
     find_goal,
@@ -38,7 +39,10 @@ _MONTH = (
 _DAY = r"\d\d?(?:st|nd|rd|th)?"
 _DATE_IN_WORDS = rf"(?:{_DAY} (?:of )?{_MONTH}|{_MONTH} {_DAY})(?!\w)(?:,? \d{{4}})?"
 _DATE_IN_DIGITS = r"\d{4}(\W\d\d?){2}|(\d\d?[-/.]){2}\d{4}|(\d\d?/){2}\d\d"
-_NUMBERED_ORDER = r"(?i:wave|sprint|phase|milestone|release|version) \d"
+_TWO_WORDS = (
+    rf"(?i:(?:wave|sprint|phase|milestone|release|version) \d|(?:{_MONTH}|[QH]\d) \d{{4}}"
+    r"|(?:next|this) \w|\d+ (?:day|week|month|year)s?\b)"
+)
 _FROM_NOW = r"(?i:tomorrow|\d+ ?(?:[dwmy]|(?:day|week|month|year)s?))"
 
 
@@ -105,7 +109,7 @@ def dismiss(snapshot: Snapshot, request: Request, name: str, reason: Sequence[st
     if goal.status == "dismissed":
         return Plan(Say(say("goals.dismissed", goal=goal, left=(), decided=decided)))
     if goals.merged(goal) and not _in_working_tree(snapshot):
-        branch = f"acis/dismiss-{goal.id}"
+        branch = dismissing_branch(goal)
         _refuse_if_closed(snapshot, branch)
         body = say("goals.dismiss_body", goal=goal, by=request.actor, reason=why)
         files = {goals.path(goal): None}
@@ -142,7 +146,7 @@ def defer(snapshot: Snapshot, request: Request, name: str, to: str, reason: Sequ
         raise Refusal(say("goals.cannot_defer", goal=goal))
     if " " not in to and (unquoted := re.match(_DATE_IN_WORDS, " ".join([to, *reason]))):
         to, reason = unquoted[0], reason[unquoted[0].count(" ") :]
-    elif re.match(_NUMBERED_ORDER, " ".join([to, *reason])) and " " not in to:
+    elif re.match(_TWO_WORDS, " ".join([to, *reason])) and " " not in to:
         to, reason = f"{to} {reason[0]}", reason[1:]
     to = to.strip().rstrip(".,:;")
     day = _day(to, request.at.date())

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from core.config import CONFIG_PATH, Config, read_config
 from core.errors import Invalid, Refusal, nearest
+from core.goals.goal import Goal
 from core.goals.manifest import MANIFESTS, read_shelf
 from core.goals.store import GOALS, read_folder, read_goals
 from core.panel import PANEL_PATH, read_panel
@@ -45,13 +46,16 @@ def rule_problems(
     for path, problem in unreadable.items():
         if path in change.paths or path not in before:
             yield on_file(FILE_RULE, "failure", path, problem)
+    if _touches(change, GOALS):
+        yield from _ids_taken(snapshot.main, change)
     deleted = _deleted(change) if proposed else []
     config = _config_after(snapshot, change)
     merged = Overlay(dict.fromkeys(change.paths, b"") | dict.fromkeys(deleted), snapshot.main)
     stacked = snapshot.pull and not snapshot.pull.targets_default
     for rule in proposed.values():
         changed = rule.origin.path in change.paths
-        names = change.head if changed and stacked else merged
+        outdated = snapshot.main.id(rule.origin.path) != change.base.id(rule.origin.path)
+        names = change.head if changed and (stacked or outdated) else merged
         thinned = config.exclude != snapshot.config.exclude or _covers(rule, deleted)
         at_risk = changed or (thinned and not rule_problem(rule, snapshot.main, snapshot.config))
         if at_risk and (error := rule_problem(rule, names, config)):
@@ -64,12 +68,41 @@ def rule_problems(
     if RESOLUTIONS in change.paths and RESOLUTIONS not in unreadable:
         yield from idle_resolutions(replace(snapshot, main=change.head), [r.id for r in rules])
         yield from _new_resolutions(snapshot, change, [*rules, *proposed.values()])
-    for rule in rules:
-        if rule.blocks and rule.origin.path not in unreadable:
-            new = proposed.get(rule.id)
-            if new is None or _terms(new) != _terms(rule):
-                notice = say("goals.rule_changed", id=rule.id, lifted=new is None)
-                yield on_file(rule.id, "warning", rule.origin.path, notice)
+    changes = _changed_targets(change) if _touches(change, GOALS) else {}
+    for rule in (rule for rule in rules if rule.blocks):
+        if (new := proposed.get(rule.id)) is None or _terms(new) != _terms(rule):
+            changes[rule.id] = rule.origin.path, new is None
+    for id, (path, lifted) in changes.items():
+        if path not in unreadable:
+            there = read_folder(change.head).paths.items() if lifted else ()
+            renamed = next((other for other, at in there if at == path and other != id), None)
+            notice = say("goals.rule_changed", id=id, lifted=lifted, renamed=renamed)
+            yield on_file(id, "warning", path, notice)
+
+
+def _changed_targets(change: Change) -> dict[str, tuple[str, bool]]:
+    """Each goal that is to be judged another way, with its path and whether it is removed."""
+    before, after = read_folder(change.base), read_folder(change.head)
+    return {
+        id: (before.paths[id], id not in after.goals)
+        for id, old in before.goals.items()
+        if old.status != "dismissed"
+        and (id not in after.goals or _judged_by(old) != _judged_by(after.goals[id]))
+    }
+
+
+def _judged_by(goal: Goal) -> object:
+    return goal.target, goal.metrics, goal.detection.command, goal.verification.command
+
+
+def _ids_taken(main: Tree, change: Change) -> Iterator[Finding]:
+    """By files that the default branch has gained since the change began."""
+    taken = read_folder(main).paths
+    for id, path in read_folder(change.head).paths.items():
+        other = taken.get(id, path)
+        if other != path and path in change.paths and not change.base.id(other):
+            said = say("goals.duplicate", id=id, path=path, other=other)
+            yield on_file(FILE_RULE, "failure", path, said)
 
 
 def idle_paths(rule: Rule, tree: Tree) -> Iterator[Finding]:

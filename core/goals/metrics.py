@@ -12,7 +12,7 @@ from core.snapshot import Snapshot
 from core.text import say
 
 INSTANCES = "instances"
-COUNT = "count"
+COUNT = "detection.command"
 VERIFICATION = "verification"
 Runner = Callable[[Metric], Reading]  # runs a command on one version of the files
 

@@ -1,7 +1,7 @@
 """A goal's status follows the default branch."""
 
 from collections.abc import Mapping, Sequence
-from datetime import date, datetime
+from datetime import datetime
 from math import ceil, floor
 
 from msgspec.structs import replace
@@ -11,6 +11,7 @@ from core.goals.metrics import COUNT, count_in
 from core.goals.store import (
     Goals,
     counts_of,
+    dismissing_branch,
     enforcing_branch,
     fix_branch,
     read_goals,
@@ -19,7 +20,8 @@ from core.goals.store import (
     withdrawal,
 )
 from core.goals.trust import has_expired, to_verify
-from core.plan import Job, Plan
+from core.plan import Job, Plan, Propose
+from core.rules.files import moment
 from core.rules.measure import Measurement, measure
 from core.rules.metric import Reading
 from core.rules.resolutions import names_of, resolutions_for
@@ -34,12 +36,12 @@ def index(snapshot: Snapshot) -> Plan:
     stored = goals.ledger.goals if snapshot.facts.local else {}
     active = [goal for goal in goals.writable() if stored.get(goal.id, goal).status != "dismissed"]
     counted = {goal.id: goal for goal, _ in as_measured(snapshot, active)}
-    withdrawn = []
+    withdrawn: list[Propose] = []
     for id, goal in counted.items():
         merged = goals.merged(goal)
         if goal.metadata.enforced and not merged:
             goal = _noted(goal, snapshot.now, "removed", status="dismissed")
-            withdrawn.append(withdrawal(fix_branch(id)))
+            withdrawn += map(withdrawal, (fix_branch(id), dismissing_branch(goal)))
         elif merged and goal.metadata.taken_up_by and not goal.metadata.enforced:
             withdrawn.append(withdrawal(enforcing_branch(goal)))
         if not snapshot.facts.local:
@@ -192,7 +194,9 @@ def _advance(goal: Goal, count: int | None, now: datetime, merged: bool, complet
     if over and readings and goal.has_instances:  # they are not kept up while it is over
         goal = _verified(goal, None)
     if goal.status == "achieved" and (over or failing):
-        return _noted(goal, now, "reopened", status="pending", count=count, failing=failing)
+        relapsed = failing or before is None or (count or 0) > before
+        event = "reopened" if relapsed else "retargeted"
+        return _noted(goal, now, event, status="pending", count=count, failing=failing)
     proven = complete and all(one.passed for one in judged) and bool(readings) == goal.has_metrics
     # A goal whose instances exist only in an open pull request has achieved nothing yet.
     earned = merged or (before is not None and not goal.meets_target(before))
@@ -204,7 +208,7 @@ def _advance(goal: Goal, count: int | None, now: datetime, merged: bool, complet
 
 def _has_come(until: str | None, now: datetime) -> bool:
     try:
-        return date.fromisoformat(until or "") <= now.date()
+        return moment(until or "").date() <= now.date()
     except ValueError:
         return False
 

@@ -82,13 +82,16 @@ def read_goals(snapshot: Snapshot) -> Goals:
 
 
 def _following_new_ids(main: Folder, ledger: Folder) -> Folder:
-    """A file that keeps its detector under another `id` keeps its progress."""
+    """A goal that keeps its comment, or its file and detector, keeps its progress."""
     fresh = {main.paths[id]: main.goals[id] for id in main.goals.keys() - ledger.goals.keys()}
+    by_comment = {it.source.comment_id: it for it in fresh.values() if it.source.comment_id}
     ids = {id: id for id in ledger.goals}
-    for id in ledger.goals.keys() - main.goals.keys():
+    for id in sorted(ledger.goals.keys() - main.goals.keys()):
         old, new = ledger.goals[id], fresh.get(ledger.paths[id])
         same = new and (new.detection, new.metrics) == (old.detection, old.metrics)
-        if new and same and old.status != "in_progress":  # its branch has the old name
+        new = new if same else by_comment.get(old.source.comment_id or "")
+        free = new and new.id not in ids.values()
+        if new and free and old.status != "in_progress":  # its branch has the old name
             ids[id] = new.id
     goals = {ids[id]: goal for id, goal in ledger.goals.items()}
     return Folder(goals, {ids[id]: path for id, path in ledger.paths.items()}, ledger.broken)
@@ -196,6 +199,10 @@ def fix_branch(goal: str) -> str:
 
 def enforcing_branch(goal: Goal) -> str:
     return f"acis/enforce-{goal.id}"
+
+
+def dismissing_branch(goal: Goal) -> str:
+    return f"acis/dismiss-{goal.id}"
 
 
 def enforcing(snapshot: Snapshot, goal: Goal, count: int | None, by: str) -> Propose:
@@ -308,7 +315,9 @@ def _filled(fields: dict[str, Any]) -> dict[str, Any]:
 
 def _parsed(tree: Tree, path: str) -> Goal | Text:
     try:
-        goal = read_json(path, tree.read(path, MAX_JSON_BYTES) or b"", Goal)
+        if (content := tree.read(path, MAX_JSON_BYTES)) is None:
+            return say("goals.not_checked_out", path=path)
+        goal = read_json(path, content, Goal)
     except Invalid as problem:
         return problem.text
     if not (goal.has_instances or goal.has_metrics):

@@ -29,7 +29,7 @@ def to_verify(snapshot: Snapshot, goals: Goals) -> dict[str, str]:
     ready = [
         goal
         for goal in goals.writable()
-        if goal.has_metrics and goals.merged(goal) and goal.status != "deferred"
+        if goal.has_metrics and goals.merged(goal)
         if not goal.has_instances or goal.meets_target(goal.progress.current_count)
     ]
     return {

@@ -6,7 +6,10 @@ from contextlib import suppress
 from core.errors import Invalid
 from core.facts import Proposal
 from core.goals.batches.batch import Batch, load_batch
+from core.goals.goal import Goal
 from core.goals.remediation.run import Run, load_run
+from core.goals.store import enforcing, enforcing_branch
+from core.plan import Propose
 from core.snapshot import Snapshot
 
 
@@ -33,3 +36,15 @@ def proposed_fixes(snapshot: Snapshot, goal: str) -> dict[str, Proposal]:
 def open_fixes(snapshot: Snapshot, goal: str) -> dict[str, Proposal]:
     proposals = proposed_fixes(snapshot, goal)
     return {branch: it for branch, it in proposals.items() if it.state == "open"}
+
+
+def passed_on(snapshot: Snapshot, goal: Goal) -> tuple[Propose | None, list[int]]:
+    """Its enforcing pull request brought up to date, and the numbers of those that cannot be."""
+    behind, renewed = list(open_fixes(snapshot, goal.id).values()), None
+    proposal = snapshot.facts.proposal(enforcing_branch(goal))
+    if proposal.state == "open" and proposal.hands_off:
+        behind.append(proposal)
+    elif proposal.state == "open":
+        by = goal.metadata.taken_up_by or ""
+        renewed = enforcing(snapshot, goal, goal.progress.current_count, by)
+    return renewed, [it.number for it in behind if it.number]

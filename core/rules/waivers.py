@@ -63,7 +63,7 @@ def standing_waiver(snapshot: Snapshot, rule: Rule, ids: Collection[str]) -> Wai
         )
         for request in asked:
             reason = " ".join(request.words[1:]) or request.text
-            meant = named(request.words[0], ids) == [rule.id] or is_its_file(request.words[0], rule)
+            meant = rule.id in named(request.words[0], ids) or is_its_file(request.words[0], rule)
             if meant and reason and not objection(snapshot, rule, request.actor):
                 return Waiver(rule.id, request.actor, reason, request.at, waiver.comment_id)
     return None

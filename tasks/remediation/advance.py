@@ -79,7 +79,7 @@ def _push(host: Host, turn: Turn, expected: str | None) -> None:
         return
     proposal = host.proposal(run.branch)
     if proposal.hands_off or proposal.state == "closed":
-        raise Refusal(say("remediation.branch_taken", run=run, proposal=proposal))
+        raise Refusal(say("remediation.branch_taken", run=run, proposal=proposal, local=host.local))
     if not run.options.batch:
         release(host, run.goal)
     turn.update(head=host.move_branch(run.branch, run.head, expected))

@@ -289,3 +289,16 @@ def test_an_import_that_is_typed_out_counts_among_other_names(checkout, path, pa
     checkout.commit({path: code, "README.md": pattern})
     checkout.json("goal", "--pattern", pattern)
     assert checkout.json("measure")[0]["count"] == 2
+
+
+def test_mining_counts_the_widest_rule_that_was_stated(checkout):
+    said = ["No `time.sleep` in production code.", "Never call `time.sleep`."]
+    comments = [
+        {"id": n, "body": body, "path": "a.py", "diff_hunk": "@@ -0,0 +1 @@\n+time.sleep(1)"}
+        | {"pull_request_url": f"https://example.com/repos/a/b/pulls/{n}"}
+        for n, body in enumerate(said, 1)
+    ]
+    code = {"a.py": "time.sleep(1)\n", "tests/test_a.py": "time.sleep(1)\n" * 3}
+    checkout.commit(code | {"c.json": json.dumps(comments)})
+    rows = checkout.json("extract", "--comments", "c.json", "--since", "30d")
+    assert max(row["count"] for row in rows) == 4

@@ -22,6 +22,7 @@ from core.goals.extraction.recording import comment_ids, read_thread
 from core.goals.extraction.remark import Remark
 from core.goals.goal import Baseline, Goal, Lens, Severity
 from core.goals.store import measure_goals, read_goals, save_goal
+from core.goals.work import passed_on
 from core.ledger import HEADER
 from core.plan import Job, Plan, Say
 from core.rules.detect import detector
@@ -96,7 +97,7 @@ def goal(snapshot: Snapshot, request: Request, words: Sequence[str], **given: An
     if made.detection != was.detection:
         progress = replace(made.progress, current_count=found.count)
         made = replace(made, baseline=Baseline(found.count, request.at), progress=progress)
-    renewed, behind = correcting.passed_on(snapshot, made) if made != was else (None, [])
+    renewed, behind = passed_on(snapshot, made) if made != was else (None, [])
     made = made.taken_up(request.actor)
     paths = places(made.detection)
     where = {"local": local, "merged": merged, "path": path, "paths": paths}

@@ -9,9 +9,7 @@ from core.goals.extraction.draft import Draft
 from core.goals.extraction.recording import Recorded, Stated, record
 from core.goals.extraction.repeats import identity
 from core.goals.goal import Goal
-from core.goals.store import enforcing, enforcing_branch, read_goals
-from core.goals.work import open_fixes
-from core.plan import Propose
+from core.goals.store import read_goals
 from core.snapshot import Snapshot
 
 
@@ -44,18 +42,6 @@ def corrected(snapshot: Snapshot, actor: str, goal: Goal, given: dict[str, Any])
     if given["paths"] and _may_rescope(snapshot, actor, goal):
         found = replace(found, search_paths=given["paths"], exclusions=())
     return replace(goal, source=source, detection=found, remediation=fix)
-
-
-def passed_on(snapshot: Snapshot, goal: Goal) -> tuple[Propose | None, list[int]]:
-    """Its enforcing pull request brought up to date, and the numbers of those that cannot be."""
-    behind, renewed = list(open_fixes(snapshot, goal.id).values()), None
-    proposal = snapshot.facts.proposal(enforcing_branch(goal))
-    if proposal.state == "open" and proposal.hands_off:
-        behind.append(proposal)
-    elif proposal.state == "open":
-        by = goal.metadata.taken_up_by or ""
-        renewed = enforcing(snapshot, goal, goal.progress.current_count, by)
-    return renewed, [it.number for it in behind if it.number]
 
 
 def _may_rescope(snapshot: Snapshot, actor: str, goal: Goal) -> bool:

@@ -113,10 +113,7 @@ def ranking(snapshot: Snapshot, stated: Sequence[Stated], read: int, since: date
         groups.setdefault((identity(what), what.language, what.file_types), []).append(goal)
     ranked = sorted(groups.values(), key=_reach, reverse=True)
     # The widest scope speaks for the rule, and then a comment that gives the rewrite.
-    firsts = [
-        min(said, key=lambda it: (bool(it.detection.search_paths), it.complexity.tier))
-        for said in ranked
-    ]
+    firsts = [min(said, key=lambda it: (_limits(it), it.complexity.tier)) for said in ranked]
     known = read_goals(snapshot).by_id.values()
     paths = {
         it.comment.id: it.comment.path for it in stated if isinstance(it.comment, ReviewComment)
@@ -146,6 +143,11 @@ def ranking(snapshot: Snapshot, stated: Sequence[Stated], read: int, since: date
     fresh = next((row["goal"] for row in rows if not row["status"]), None)
     values = {"read": read, "since": since.date(), "rules": len(rows), "shown": len(cells)}
     return Say(say("extraction.mined", table=shown, fresh=fresh, **values), rows)
+
+
+def _limits(goal: Goal) -> tuple[bool, bool, bool]:
+    where = goal.detection
+    return bool(where.search_paths), goal.target.allowed_exceptions.in_tests, bool(where.exclusions)
 
 
 def _reach(said: list[Goal]) -> tuple[int, int, int]:

@@ -16,6 +16,7 @@ from core.goals.extraction.shaping import prefix, shaped
 from core.goals.extraction.vetting import suits
 from core.goals.goal import Baseline, Goal, Raised
 from core.goals.store import measure_goals, read_goals, save_goal
+from core.goals.work import passed_on
 from core.plan import Plan
 from core.requests import commands_in
 from core.rules.scope import excluded, is_test
@@ -99,12 +100,15 @@ def record(
     others = [it for it in known.by_id.values() if it.id not in passed_over]
     path = comment.path if isinstance(comment, ReviewComment) else ""
     others = [it for it in others if not (path and _spares(it, path))]  # that is another rule
+    others.sort(key=lambda it: it.status == "dismissed")
     same = next((it for it in others if covers(it, goal)), None)
     if path and not (same or exact):
         same = in_other_terms(snapshot, others, goal, found, path)
     if same:
         again = _raised_again(same, goal)
-        return Recorded(again, Plan(save_goal(snapshot, again) if again != same else None))
+        better = again.remediation != same.remediation and not known.merged(same)
+        renewed = passed_on(snapshot, again)[0] if better and same.metadata.taken_up_by else None
+        return Recorded(again, Plan(save_goal(snapshot, again) if again != same else None, renewed))
     count = found.count
     goal = replace(goal, baseline=Baseline(count, None if count is None else snapshot.now))
     action = say("extraction.history", by=comment.author, model=stated.draft.by).plain

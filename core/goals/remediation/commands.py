@@ -100,7 +100,8 @@ def start(snapshot: Snapshot, asker: Asker, goal: Goal, options: Options, go: bo
     proposal = snapshot.facts.proposal(run.branch)
     elsewhere = proposal.state == "open" and earlier and earlier.options.paths != options.paths
     if proposal.state == "closed" or proposal.hands_off or elsewhere:
-        raise Refusal(say("remediation.branch_taken", run=run, proposal=proposal))
+        local = snapshot.facts.local
+        raise Refusal(say("remediation.branch_taken", run=run, proposal=proposal, local=local))
     return Plan(run.saved(snapshot), save_goal(snapshot, goal.taken_up(asker.login)))
 
 

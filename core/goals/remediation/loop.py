@@ -11,7 +11,7 @@ from core.goals.remediation.fixing import distances, fix, fixer_for, needs_fixer
 from core.goals.remediation.run import Run, load_run
 from core.goals.remediation.traces import logged
 from core.goals.remediation.turn import BEHAVIOURAL, Turn
-from core.goals.store import read_goals, save_goal, save_goals
+from core.goals.store import read_goals, save_goal, save_goals, withdrawal
 from core.model import NOT_CONFIGURED
 from core.plan import Job, Plan, Say, Store
 from core.rules.files import as_file
@@ -43,7 +43,12 @@ def _next_step(turn: Turn) -> None:
         proposal = turn.snapshot.facts.proposal(run.branch)
         deleted = run.head != run.base and not proposal.head
         if proposal.hands_off or proposal.state == "closed" or deleted:
-            said = say("remediation.branch_taken", run=run, proposal=proposal)
+            said = say(
+                "remediation.branch_taken",
+                run=run,
+                proposal=proposal,
+                local=turn.snapshot.facts.local,
+            )
             return turn.end("CANCELLED", said)
     if not run.base:
         return _verify_alone(turn) if options.verify_only else _measure(turn)
@@ -123,6 +128,9 @@ def _measure(turn: Turn) -> None:
         if sum(turn.wants(one.path) for one in unsaved.instances) > turn.target:
             raise Refusal(say("remediation.uncommitted"))
     merged = turn.goals.merged(turn.goal) or turn.goal.rule
+    if run.redone and merged:  # people have fixed what its pull request would
+        turn.effects.append(withdrawal(run.branch))
+    _mind_ci(turn)
     turn.end("ACHIEVED", say("remediation.nothing_to_fix", run=run, local=local, merged=merged))
 
 
@@ -132,9 +140,20 @@ def _verify_alone(turn: Turn) -> None:
     head = unmerged if unmerged and turn.bench.change(main, unmerged).paths else main
     _baseline(turn, main, head)
     turn.update(before=())
+    _mind_ci(turn)
     review.consensus(turn)
     if not turn.run.ending:
         turn.end("ACHIEVED", say("remediation.verified", run=turn.run))
+
+
+def _mind_ci(turn: Turn) -> None:
+    """A run that proposes nothing has no CI to wait for, so it takes the checks as they are."""
+    checks = [metric.metric_id for metric in turn.goal.metrics if metric.check]
+    for reading in turn.read_only(turn.run.head, checks) if checks else ():
+        if reading.failed:
+            raise Refusal(say("remediation.check_fails", reading=reading, run=turn.run))
+        if not reading.passed:
+            turn.skip(f"metric {reading.metric_id}", reading.error or reading.value or "")
 
 
 def _baseline(turn: Turn, base: str, head: str) -> None:

@@ -74,7 +74,8 @@ def consensus(turn: Turn) -> None:
     against = [vote for vote in votes if vote.verdict != "APPROVE"]
     wanted = [say("remediation.a_change", name=vote.member, text=vote.notes) for vote in against]
     if not passing or _vetoed(votes) or turn.options.verify_only or not _sent_back(turn, wanted):
-        turn.end("CONSENSUS_FAILED", say("remediation.no_consensus", run=turn.run))
+        local = turn.snapshot.facts.local
+        turn.end("CONSENSUS_FAILED", say("remediation.no_consensus", run=turn.run, local=local))
     return None
 
 
