@@ -7,7 +7,13 @@ if its cause is there to read.
 from msgspec.structs import replace
 
 from core.commands import Request
-from core.decisions.approval import asks_approval, is_real, passed_as_approved, was_earned
+from core.decisions.approval import (
+    asks_approval,
+    had_consent,
+    is_real,
+    passed_as_approved,
+    was_earned,
+)
 from core.decisions.dossier import (
     BINDING,
     STANDS_FOR,
@@ -27,7 +33,7 @@ from core.decisions.evidence import (
 )
 from core.decisions.reading import read_record, read_records, resolve
 from core.decisions.record import Record, State
-from core.decisions.states import UNDECIDED, By, move
+from core.decisions.states import OVERTAKEN, UNDECIDED, By, move
 from core.facts import Access
 from core.memory import Memory, per_commit
 from core.snapshot import Snapshot
@@ -80,6 +86,23 @@ def believed(snapshot: Snapshot, standing: Standing) -> Standing:
     return move(standing, filed_phase(snapshot, standing.record), by, why)
 
 
+def overtaken(snapshot: Snapshot, standing: Standing, by: By) -> Standing:
+    """After an edit. An approval that only the ledger has does not hold for the new text."""
+    unpublished = standing.entry.seen in UNDECIDED and standing.binds
+    if unpublished and not is_founded(snapshot, standing.with_life(approval=None)):
+        why = say("decisions.why_overtaken")
+        return move(standing, State.REVISED, replace(by, cause=OVERTAKEN), why)
+    return standing
+
+
+def restored(snapshot: Snapshot, standing: Standing, by: By) -> Standing:
+    """After an edit that may have taken such an edit back."""
+    for last in (it for it in standing.moves[-1:] if it.cause == OVERTAKEN):
+        back = move(standing, last.from_state, by, say("decisions.why_restored"))
+        return back if is_founded(snapshot, back) else standing
+    return standing
+
+
 def who_asked(snapshot: Snapshot, standing: Standing, status: State | None) -> str:
     """The writer whose command or label last gave it this state, if that is still there."""
     steps = [step for step in standing.moves if step.to_state is status]
@@ -121,13 +144,14 @@ def _was_approved(snapshot: Snapshot, standing: Standing) -> bool:
         if _PASSED.get(text):
             return True
         thread = snapshot.facts.thread(number)
-        if not (thread and thread.pull and thread.pull.merged_at):
+        if not (thread and thread.pull and (thread.pull.merged_at or thread.pull.queued)):
             continue
         then = replace(snapshot, thread=thread, change=None)
         there = versioned.with_life(authors=tuple(thread.pull.authors))
         # The check outlasts the comment, which after the merge may be deleted.
-        if passed_as_approved(then, there):
-            _PASSED.put(text, True, 1)
+        if passed_as_approved(then, there) or had_consent(then, there):
+            if thread.pull.merged_at:
+                _PASSED.put(text, True, 1)
             return True
         if approval and is_real(then, there, approval):
             return was_earned(then, there, approval)

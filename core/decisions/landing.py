@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from core.decisions.consultations import consultation_files, without_consultation_files
 from core.decisions.dossier import Life, Standing, described, merged_standing, registry
+from core.decisions.grounds import overtaken
 from core.decisions.pulls import newly_superseded, on_main, proposed
 from core.decisions.record import State
 from core.decisions.scoring import Rating
@@ -62,8 +63,12 @@ def _landed(snapshot: Snapshot, ours: Standing, by: By, number: int) -> Standing
         unapproved = ours.need and not (approval and approval.timestamp <= by.at)
         why = say("decisions.why_merged", number=number, unapproved=unapproved)
         standing = move(standing, state, by, why)
-    if ours.corrects and approval and newly_superseded(ours):
-        standing = move(standing, state, replace(by, cause=NAMED), say("decisions.why_named"))
+    if ours.corrects and approval:
+        for old in newly_superseded(snapshot, ours):
+            named = replace(by, cause=NAMED + old.path)
+            standing = move(standing, state, named, say("decisions.why_named", id=old.id))
+    elif ours.corrects and ours.need and not ours.removed:
+        standing = overtaken(snapshot, standing, by)
     return _seen_up_to_its_status(standing) if restated else standing
 
 
@@ -78,7 +83,9 @@ def _moved_in_the_pull(ours: Standing, main: Standing) -> bool:
     """Whether the pull request's state is the later one. Only an approval outranks a decision."""
     known = set(main.history)
     moved = any(step not in known for step in ours.moves)
-    return moved and not ours.corrects and bool(ours.life.approval or not main.decided)
+    rejected_since = main.state is State.REJECTED and not {*main.moves} <= {*ours.history}
+    settled = main.decided or rejected_since
+    return moved and not ours.corrects and bool(ours.life.approval or not settled)
 
 
 def _one_life(ours: Standing, main: Standing) -> Life:

@@ -21,8 +21,8 @@ from core.decisions.dossier import (
 )
 from core.decisions.grounds import believed, borne_out
 from core.decisions.progress import advanced, conclude
-from core.decisions.reading import changed_records, paired, read_record
-from core.decisions.record import Record, Relation, State
+from core.decisions.reading import changed_records, paired, read_record, read_records, resolve
+from core.decisions.record import Record, State
 from core.decisions.states import UNDECIDED, By, is_draft, is_written, move, passed_through
 from core.facts import Access
 from core.plan import Plan
@@ -98,12 +98,17 @@ def on_main(snapshot: Snapshot, record: Record) -> bool:
     return bool(there and (there.digest, there.state) == (record.digest, record.state))
 
 
-def newly_superseded(standing: Standing) -> list[Relation]:
-    """What the approval of this change would retire."""
-    before = standing.before if standing.corrects else None
+def newly_superseded(snapshot: Snapshot, standing: Standing) -> list[Record]:
+    """The records of the default branch that this change says it supersedes."""
+    record, before = standing.record, standing.before if standing.corrects else None
     known = {(it.kind, it.target) for it in before.relations} if before else set()
-    relations = (it for it in standing.record.relations if (it.kind, it.target) not in known)
-    return [it for it in relations if it.kind == "supersedes"]
+    named = [
+        it
+        for it in record.relations
+        if it.kind == "supersedes" and (it.kind, it.target) not in known
+    ]
+    olds = (resolve(read_records(snapshot.main, snapshot.config), record, it) for it in named)
+    return list(filter(None, olds))
 
 
 def _abandoned(snapshot: Snapshot) -> bool:

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from core.decisions.approval import obstacles, passes, seen_by_the_check, typed, validated
-from core.decisions.dossier import BINDING, Entry, Standing, claim_of, load, registry
+from core.decisions.dossier import Entry, Standing, claim_of, load, registry
 from core.decisions.evidence import CHECK
 from core.decisions.pulls import newly_superseded, own_rows, proposed, tracked, welcome
-from core.decisions.reading import next_free_id, read_record, read_records, resolve
+from core.decisions.reading import next_free_id, read_record, read_records
 from core.decisions.record import State
 from core.decisions.roles import holders_text
 from core.decisions.scoring import Opinion, Role, Tally, shown
@@ -113,9 +113,8 @@ def describe(snapshot: Snapshot, standing: Standing) -> Text:
 
 def _retired_by(snapshot: Snapshot, standing: Standing) -> Iterator[str]:
     pending = standing.need == "ratings" or (standing.corrects and standing.binds)
-    for relation in newly_superseded(standing) if pending and standing.entry.pull else ():
-        old = resolve(read_records(snapshot.main, snapshot.config), standing.record, relation)
-        if old and (row := registry(snapshot).by_path.get(old.path)) and row.status in BINDING:
+    for old in newly_superseded(snapshot, standing) if pending and standing.entry.pull else ():
+        if (row := registry(snapshot).by_path.get(old.path)) and load(snapshot, row, old).binds:
             yield old.id
 
 

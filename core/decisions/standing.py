@@ -22,7 +22,7 @@ from core.decisions.dossier import (
     new_entry,
     registry,
 )
-from core.decisions.grounds import is_founded
+from core.decisions.grounds import is_founded, overtaken, restored
 from core.decisions.progress import conclude
 from core.decisions.reading import Records, find_record, paired, read_records, resolve
 from core.decisions.record import Record, State
@@ -77,7 +77,9 @@ def standing_for(snapshot: Snapshot, record: Record) -> Standing:
     if row := current_row(snapshot, record):
         return load(snapshot, row, record)
     if any(_may_have_been(row, record) for row in registry(snapshot).decisions):
-        return survey(snapshot).standing(snapshot, record)
+        found = survey(snapshot)
+        for there in found.records.at(record.path)[:1]:  # publishing may have moved it
+            return found.standing(snapshot, there)
     return Standing(record=record, entry=new_entry(record, snapshot.now))
 
 
@@ -160,7 +162,7 @@ def survey(snapshot: Snapshot) -> Survey:
 
 def _published_meanwhile(snapshot: Snapshot, waiting: Entry) -> bool:
     """A correction merged, and git kept the status that was written after it began."""
-    lagging = waiting.status in DECIDED and waiting.seen in UNDECIDED and not snapshot.facts.local
+    lagging = waiting.status in DECIDED and not snapshot.facts.local
     thread = snapshot.facts.thread(waiting.pull) if lagging and waiting.pull else None
     return bool(thread and thread.pull and thread.pull.merged_at and thread.pull.targets_default)
 
@@ -188,6 +190,8 @@ def _followed(snapshot: Snapshot, standing: Standing, by: By) -> Standing:
     standing = replace(standing, entry=described(row, record, by.at))
     if row.digest != record.digest and standing.decided:
         standing = _after_an_edit(snapshot, standing, by)
+    elif row.digest != record.digest:
+        standing = restored(snapshot, standing, by)
     if standing.state is State.DRAFT and is_active(record) and not is_active(row):
         standing = move(standing, State.PROPOSED, by, say("decisions.why_active"))
     return standing if record.state == row.seen else _after_a_new_status(standing, by)
@@ -198,9 +202,10 @@ def _after_an_edit(snapshot: Snapshot, standing: Standing, by: By) -> Standing:
     approval = snapshot.facts.local and standing.life.approval
     if approval and approval.cause == "cli" and standing.state is State.APPROVED:
         return move(standing, State.REVISED, by, say("decisions.why_edited"))
-    unpublished = standing.record.state is standing.entry.seen in UNDECIDED
-    if unpublished and standing.binds and not is_founded(snapshot, standing):
-        return move(standing, State.REVISED, by, say("decisions.why_overtaken"))
+    if standing.record.state is standing.entry.seen:
+        standing = overtaken(snapshot, standing, by)
+    if not standing.decided:
+        return standing
     return move(standing, standing.state, by, say("decisions.why_changed"))
 
 
@@ -223,7 +228,8 @@ def _supersede(snapshot: Snapshot, found: Survey, by: By) -> None:
             continue
         new, old = found.standing(snapshot, newer), found.standing(snapshot, older)
         cause = f"superseded-by-{newer.id}"
-        steps = (it for it in new.history if it.from_state in UNDECIDED or it.cause == NAMED)
+        named = NAMED + older.path
+        steps = (it for it in new.history if it.from_state in UNDECIDED or it.cause == named)
         watched = [step.timestamp for step in steps]
         last = [step for step in old.history if step.cause in (cause, REINSTATED)][-1:]
         again = any(it.cause == cause and it.timestamp >= at for it in last for at in watched[-1:])

@@ -14,7 +14,8 @@ from core.snapshot import Snapshot
 from core.text import Text, say
 
 UNDECIDED = (None, State.DRAFT, State.PROPOSED, State.CONSULT, State.REVISED)
-NAMED = "names-a-predecessor"  # the cause of a note: an approved change added `Supersedes`
+# Causes: an approved change named the record that follows as superseded; an edit went unapproved.
+NAMED, OVERTAKEN = "supersedes-", "edited-before-publication"
 _SETBACKS = (State.STUCK, State.REJECTED)
 _ENDINGS = (State.SUPERSEDED, State.DEPRECATED)
 _NEXT: dict[State | None, tuple[State, ...]] = {

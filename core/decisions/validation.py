@@ -29,6 +29,8 @@ def validate(snapshot: Snapshot) -> list[Finding]:
     main = read_records(snapshot.main, snapshot.config)
     changed = [new for _, new in pairs if new]
     touched = {record.path for pair in pairs for record in pair if record}
+    # Publishing may have moved one to another state folder, and git will merge the edit there.
+    touched |= {it.path for old, _ in pairs if old for it in main.at(old.path)[:1]}
     untouched = [record for record in main if record.path not in touched]
     merged = Records([*untouched, *changed])
     moved = {old.path: new.path for old, new in pairs if old and new}

@@ -126,3 +126,9 @@ def test_new_keeps_the_templates_language(checkout):
     template = "# ADR-NNNN — Título\n\n- **Estado**: Propuesto\n\n## Contexto\n\n## Decisión\n"
     checkout.commit({"docs/adr/template.md": template})
     assert "Propuesto" in checkout.read(checkout.json("new", "Colas")["path"])
+
+
+def test_new_keeps_each_status_as_the_template_spells_it(checkout):
+    template = "---\nstatus: proposed\n---\n\n# Title\n\n## Status\n\nProposed\n\n## Decision\n"
+    checkout.commit({"docs/adr/template.md": template})
+    assert "\nProposed\n" in checkout.read(checkout.json("new", "Queue mail")["path"])

@@ -97,3 +97,31 @@ def test_links_follow_a_move():
     moved = with_links_following(old, text.encode(), {old: new})
     assert moved.decode() == text.replace("B-2", "../../active/B-2").replace("../c", "../../c")
     assert read(moved, new[9:]).digest == read(text, old[9:]).digest
+
+
+def written(status, new):
+    content = with_status("docs/adr/0004-queue.md", section(status).encode(), new, Config())
+    return content.decode()
+
+
+def test_no_prose_hides_between_arrows():
+    edit = "Accepted → Superseded by [Billing is exempt from this](https://x.example) → Accepted"
+    before, after = read(section("Accepted")), read(section(edit))
+    assert (before.digest, before.state) != (after.digest, after.state)
+
+
+@pytest.mark.parametrize(
+    ("status", "kept"),
+    [
+        ("Proposed by J. Smith on 2024-03-15", "J. Smith on 2024-03-15"),
+        ("Proposed (awaiting review. Ask Raj)", "(awaiting review. Ask Raj)"),
+        ("**Proposed 2024-03-15.** Mail was getting lost.", "Mail was getting lost."),
+    ],
+)
+def test_the_arrow_splits_no_name_or_sentence(status, kept):
+    assert kept in written(status, State.APPROVED)
+
+
+def test_going_back_leaves_no_stray_date():
+    status = "Accepted (2024-03-15) → Deprecated (2024-05-01)"
+    assert "(2024-03-15) (2024-05-01)" not in written(status, State.APPROVED)

@@ -357,3 +357,54 @@ def test_a_folder_named_for_a_state(folder, status, state, doubts):
 def test_superseding_one_point_of_a_record_amends_it():
     record = read(header("Status: Proposed\nSupersedes: the retry limit (ADR-2, point 4)"))
     assert [(it.kind, it.target) for it in record.relations] == [("amends", "ADR-2")]
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        "ADR-2: Use the REST API",
+        "ADR-2 (Exception handling)",
+        "ADR-2: S3 for uploads",
+        "ADR-2 gRPC between services",
+        "ADR-2 (Use Next.js for the shop)",
+        "ADR-2 (Use UTF-8 everywhere)",
+        "ADR-2 (see ADR-3 for the reasons)",
+        "ADR-2 wholesale",
+        "ADR-2 upon acceptance",
+        "ADR-2 due to its cost",
+        "ADR-2, which remains as history",
+        "all of ADR-2",
+        "the decisions in ADR-2",
+        "ADR-2 und ADR-3",
+        "[[ADR-2 use a queue]]",
+        "\n\n- ADR-2\n- ADR-3 for the editor",
+    ],
+)
+def test_a_full_supersession_stays_full(value):
+    relations = read(header(f"Supersedes: {value}")).relations
+    assert ("supersedes", "ADR-2") in [(it.kind, it.target) for it in relations]
+
+
+def test_in_asciidoc():
+    text = (
+        "= 4. Queue\n\n== Status\n\nAccepted\n\nSupersedes link:0002-mail.adoc[ADR-2 send mail]\n"
+    )
+    assert "supersedes" in [it.kind for it in read(text, "0004-queue.adoc").relations]
+
+
+@pytest.mark.parametrize(
+    ("status", "meant"),
+    [
+        ("Proposed (under review) → Accepted expected in May", "Proposed"),
+        ("Proposed (draft), later Accepted or Rejected", "Proposed"),
+        ("Accepted (amended) — now deprecated APIs are banned", "Approved"),
+    ],
+)
+def test_a_remark_after_brackets_is_no_new_status(status, meant):
+    assert read(section(status)).state == meant
+
+
+def test_a_notice_above_the_title_outranks_a_sentence_below_it():
+    assert (
+        read("> Superseded by ADR-7.\n\n" + header("Accepted, 2024-03-15.")).state == "Superseded"
+    )

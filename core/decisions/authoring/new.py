@@ -69,7 +69,7 @@ def new(
     heading = _numbering(snapshot, id, model) + title
     given = prevailing(statuses_of(Document(path, content), config))
     if given and given.mark and given.state is state:  # in the team's own word
-        values["status"] = given.mark.word
+        values["status"] = given.mark.word[0].upper() + given.mark.word[1:]
     content = _filled(path, content, heading, values)
     content = with_status(path, content, state, config, word=values["status"])
     done = say("records.created", path=path, id=id, draft=laid_out)

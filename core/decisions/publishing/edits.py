@@ -62,11 +62,12 @@ def with_status(
     def follow(status: Status, mark: Mark) -> Edit:
         """A date, a signer or a remark belongs to the old status, which then stays."""
         start, end, new = rewrite(status, mark)
+        at = _end_of_its_story(document, status, mark)
         undone = any(it.state is state for it in status.marks if it < mark)
-        if undone and document.text.endswith(THEN, 0, start):
-            start, new = start - len(THEN), ""
-        elif mark.state not in (None, state) and (at := _end_of_its_story(document, status, mark)):
+        if at and mark.state not in (None, state):
             start, end, new = at, at, THEN + new
+        elif undone and document.text.endswith(THEN, 0, start):
+            start, new = start - len(THEN), ""
         return start, end, new
 
     added = word or word_for(state, "en")
@@ -120,10 +121,14 @@ def link_to(target: str, source: str) -> str:
 
 
 def _end_of_its_story(document: Document, status: Status, mark: Mark) -> int | None:
-    """None if the status word stands by itself."""
+    """None if the status word stands by itself, or starts more than a few words on one line."""
     text, field = document.prose, status.field
-    rest = blanked(text[mark.end : field.end][:300], DATE, "\0")
-    rest = re.split(r"\.?[ \t]*(?:\n(?![a-z(])|\Z)|\.\s| +$", rest, maxsplit=1)[0]
+    rest = re.split(
+        r"\n(?![a-z(])|(?<!\b[A-Z])\.\s", blanked(text[mark.end : field.end][:200], DATE, "\0")
+    )[0]
+    rest = rest.rstrip().removesuffix(".")
+    if field.plain or re.search(r"\.[*_]|[;\n]|.{100}|\([^)]*$", rest):
+        return None
     *_, above, lead = f"\n{text[: mark.start]}".split("\n")
     dated = pattern(DATE).search
     own_lead = text[field.start : mark.start].rpartition("\n")[2]
@@ -131,7 +136,7 @@ def _end_of_its_story(document: Document, status: Status, mark: Mark) -> int | N
     told = re.search(_STORY, rest) or (
         (in_a_log or "[x]" in lead.lower()) and not lead.endswith(THEN)
     )
-    return mark.end + len(rest) if told and not field.plain else None
+    return mark.end + len(rest) if told else None
 
 
 def _spelt(state: State, old: str, word: str | None) -> str:

@@ -17,11 +17,9 @@ def digest_of(
     document: Document, folder: str, statuses: list[Status], links: list[tuple[int, int, str]]
 ) -> str:
     """Links count by where they lead, so that moves between state folders change nothing."""
-    edits = [
-        (mark.start - len(THEN) * document.text.endswith(THEN, 0, mark.start), mark.end, "")
-        for status in statuses
-        for mark in status.marks
-    ]
+    edits = [(mark.start, mark.end, "") for status in statuses for mark in status.marks]
+    latest = (status.start for status in statuses if status.state)
+    edits += [(at - len(THEN), at, "") for at in latest if document.text.endswith(THEN, 0, at)]
     for start, end, path in links:
         anchor = re.sub(r"^[^#?]*", "", document.text[start:end])
         edits.append((start, end, without_state_folders(path).removeprefix(f"{folder}/") + anchor))

@@ -20,19 +20,21 @@ _ID = (
 )
 _FILE = r"(?<![\w/.-])(?:\./)?([\w-]{1,200}+)\.[a-z]{2,8}\b"
 _VERB = r"(?im)(?:^|[.;,(—])[-*_>\s]{0,9}([^\W\d_]{4,14})(?: ([^\W\d_]{1,5})\b)?"
-_END = r"\n\n|\n[-*A-Z]|;"
+_END = r"\n\n|\n[-*A-Z]|;| → "
 _NOBODY = r"(?i)[\W_]*+(none|nothing|n/a|not?|tbd)\b"
 _ZERO = r"(?i)[\W_]*+(adr\W?)?0+\b"  # The first record succeeds none, so this is a placeholder.
 _PARTLY = r"(?i)\bpart(?:ial|ly|s? of)|\bin part\b|\bsections?\b|§|\bonly\b|\bthe [^()]{1,80}\("
-_WHOLLY = (
-    r"(?:and|as|because|since|which|from|on|dated|effective|see|accepted|now|fully|entirely"
-    r"|completely|in (?:full|its entirety|their entirety|whole))\b"
-)
+# In these, NUL stands for a record's name.
 _POINT = r"(?:[A-Z]{1,2}\d|(?i:decision|point|item|clause|step|phase|rule|option)s? #?\w?\d)"
+_LIMITED = (
+    r"(?:for(?! (?:the )?(?:reasons?|good|being))|regarding|concerning|where|insofar|as to"
+    r"|with (?:respect|regard)|in (?!full|its entirety|their|whole|favou?r))\b"
+)
 _A_PART = (
-    rf"\0(?:['’]s|,? ++(?!{_WHOLLY})[a-z]|[ ,:(—–-]++{_POINT})"
-    r"|\A[^\0]*?(?<!decision)(?<!record) (?:of|in|from) \0"
-    r"|(?i:\b(?:remains?|still (?:holds?|stands?|appl)|the rest|except|otherwise))"
+    rf"\0(?:['’]s|,? \(?{_POINT}|(?: \([^()]*+\))?,? {_LIMITED})"
+    r"|\A[^\0]*?\b(?!all\b|whole|decisions?\b|records?\b)\w++ (?:of|in|from) \0"
+    r"|\b(?:remains? (?:in (?:force|effect)|valid|unchanged)|still (?:holds?|stands?|appl[iy])"
+    r"|[Tt]he rest\b|except\b)"
 )
 
 
@@ -63,8 +65,7 @@ def relations_of(
         if kind.startswith("supersede"):
             if re.match(_NOBODY, value) or (kind == "superseded_by" and re.match(_ZERO, value)):
                 continue
-            qualified = kind == "supersedes" and _names_a_part(value)
-            if qualified or re.search(_PARTLY, blanked(value, _WHOLE_LINK)):
+            if re.search(_PARTLY, blanked(value, _WHOLE_LINK)):
                 kind = "amends" if kind == "supersedes" else "amended_by"
         linked = [(at, path) for at, path in to_records if start <= at < start + len(value)]
         targets = sorted([*linked, *((start + at, id) for at, id in _named(value, kind))])
@@ -72,7 +73,8 @@ def relations_of(
             # What is said in brackets, or after the first sentence, is only a mention.
             before = blanked(value, _WHOLE_LINK)[: at - start] if at > targets[0][0] else ""
             aside = before.count("(") > before.count(")") or re.search(r"[.;—]\s|\n\n", before)
-            found.setdefault(("related" if aside else kind, target), at)
+            partly = kind == "supersedes" and _names_a_part(value, at - start)
+            found.setdefault(("related" if aside else "amends" if partly else kind, target), at)
     typed = {target for _, target in found}
     found |= {("related", path): at for at, path in reversed(to_records) if path not in typed}
     relations, line, counted = [], 1, 0
@@ -88,10 +90,13 @@ def only_names(value: str) -> bool:
     return not folded(blanked(blanked(value, names), DATE))
 
 
-def _names_a_part(value: str) -> bool:
-    """Retiring a record lifts its rules, so only a title or a reason may go with its name."""
-    text = re.sub(rf"{_WHOLE_LINK}|{_ID}|{_FILE}", "\0", re.sub(r"[*_`]{2}|`", "", value[:600]))
-    return "\0" in text and bool(pattern(_A_PART).search(blanked(text, DATE)))
+def _names_a_part(value: str, at: int) -> bool:
+    """Of the list item that has this offset."""
+    item = (
+        re.split(r"\n *[-*] ", value[:at])[-1][-300:] + re.split(r"\n *[-*] ", value[at:])[0][:600]
+    )
+    text = re.sub(rf"{_WHOLE_LINK}|{_ID}|\d[\w-]*+\.md", "\0", re.sub(r"[*_]{2}|`", "", item))
+    return bool(pattern(_A_PART).search(blanked(text, DATE)))
 
 
 def _may_be_record(path: str, folders: tuple[str, ...]) -> bool:

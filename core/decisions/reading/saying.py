@@ -51,7 +51,7 @@ _PROSE = (
 _EMOJI = r"[\u2300-\u27bf\U0001f300-\U0001faff]\ufe0f? ?$"
 _UNKNOWN = r"[-*_>#:\s]*+([^\n(;,—*_]{1,60}?)(?:\s*+[(;,—*_\n]|\.?\s*+$| - )"
 _DENIED = r"(?i)[*_ ]*+(\?|:[*_ ]*+(no|tbd|not yet|n/a|pending)\b)"
-_THEN = r"\)?(?:[^()]|\([^()]*+\))*?(?:→|⇒|[-=]>|then|later|now)[\W\d]*+"
+_THEN = r"(?:[^()]|\([^()]*+\))*?(?:→|⇒|[-=]>|then|later|now)[\W\d]*+"
 _CONDITION = r"(?i)\?|\b(?:if|once|when|upon|after|until|pending|on merge)\b"
 
 
@@ -148,6 +148,7 @@ def _meant(text: str, clauses: list[Mark | None], start: int, raw: str) -> Mark 
     for mark, gap in zip(known[1:], gaps, strict=True):
         after = re.split(r"[.;:(—]", text[mark.end : end], maxsplit=1)[0]
         followed = re.fullmatch(_THEN, gap) and not re.search(_CONDITION, after)
+        followed = followed or (gap == ") → " and not after.strip())
         if followed or (current.state not in OVER and _ends_it(mark, gap, after)):
             current = mark
     if pattern(_DENIED).match(text, current.end, end):

@@ -56,9 +56,8 @@ def statuses_of(document: Document, config: Config) -> list[Status]:
         return stated
     below = document.header_start, document.header_end
     above = document.body, document.title.start if document.title else document.body
-    notices = chain(
-        _notices(document, own, *below, bool(stated)), _notices(document, own, *above, True)
-    )
+    ended = _notices(document, own, *above, True)
+    notices = chain(ended, _notices(document, own, *below, bool(stated)))
     return [*stated, *islice(notices, 1)]
 
 
