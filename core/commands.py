@@ -75,7 +75,11 @@ class Command(Struct, frozen=True):
         local = [param for param in self.params if isinstance(param, LocalOption)]
         shared = [param for param in self.params if param not in local]
         in_words = [param.name for param in shared] == ["name", "reason"]
-        if in_words and words[2:] and not any(word.startswith("-") for word in words[:2]):
+        if (
+            in_words
+            and words[2:]
+            and not any(word.startswith("-") for word in (*words[:2], words[-1]))
+        ):
             words = ["--", *words]  # a reason may name a flag
         try:
             given = _parser(self.name, shared).make_context(self.name, list(words)).params

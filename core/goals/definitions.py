@@ -54,8 +54,10 @@ def rule_problems(
     stacked = snapshot.pull and not snapshot.pull.targets_default
     for rule in proposed.values():
         changed = rule.origin.path in change.paths
-        outdated = snapshot.main.id(rule.origin.path) != change.base.id(rule.origin.path)
-        names = change.head if changed and (stacked or outdated) else merged
+        was = read_folder(change.base).goals.get(rule.id) if changed else None
+        # The scope that it leaves alone may since have followed its files on the default branch.
+        same_scope = was and was.detection == rule.detection
+        names = change.head if changed and (stacked or same_scope) else merged
         thinned = config.exclude != snapshot.config.exclude or _covers(rule, deleted)
         at_risk = changed or (thinned and not rule_problem(rule, snapshot.main, snapshot.config))
         if at_risk and (error := rule_problem(rule, names, config)):
@@ -97,10 +99,10 @@ def _judged_by(goal: Goal) -> object:
 
 def _ids_taken(main: Tree, change: Change) -> Iterator[Finding]:
     """By files that the default branch has gained since the change began."""
-    taken = read_folder(main).paths
+    taken, had = read_folder(main).paths, read_folder(change.base).paths
     for id, path in read_folder(change.head).paths.items():
         other = taken.get(id, path)
-        if other != path and path in change.paths and not change.base.id(other):
+        if other != path and id not in had:
             said = say("goals.duplicate", id=id, path=path, other=other)
             yield on_file(FILE_RULE, "failure", path, said)
 

@@ -82,17 +82,21 @@ def read_goals(snapshot: Snapshot) -> Goals:
 
 
 def _following_new_ids(main: Folder, ledger: Folder) -> Folder:
-    """A goal that keeps its comment, or its file and detector, keeps its progress."""
-    fresh = {main.paths[id]: main.goals[id] for id in main.goals.keys() - ledger.goals.keys()}
-    by_comment = {it.source.comment_id: it for it in fresh.values() if it.source.comment_id}
+    """A goal that keeps its file and detector, or its comment and pattern, keeps its progress."""
+
+    def marks(folder: Folder, id: str) -> Iterator[str]:
+        goal = folder.goals[id]
+        yield repr((folder.paths[id], goal.detection, goal.metrics))
+        if goal.source.comment_id and goal.detection.finds_instances:
+            yield repr((goal.source.comment_id, goal.detection.pattern, goal.detection.rule))
+
+    fresh = {mark: id for id in main.goals if id not in ledger.goals for mark in marks(main, id)}
     ids = {id: id for id in ledger.goals}
-    for id in sorted(ledger.goals.keys() - main.goals.keys()):
-        old, new = ledger.goals[id], fresh.get(ledger.paths[id])
-        same = new and (new.detection, new.metrics) == (old.detection, old.metrics)
-        new = new if same else by_comment.get(old.source.comment_id or "")
-        free = new and new.id not in ids.values()
-        if new and free and old.status != "in_progress":  # its branch has the old name
-            ids[id] = new.id
+    for id in sorted(ledger.goals.keys() - main.goals.keys()) if fresh else ():
+        new = next(filter(None, map(fresh.get, marks(ledger, id))), None)
+        fixing = ledger.goals[id].status == "in_progress"  # its branch has the old name
+        if new and not fixing and new not in ids.values():
+            ids[id] = new
     goals = {ids[id]: goal for id, goal in ledger.goals.items()}
     return Folder(goals, {ids[id]: path for id, path in ledger.paths.items()}, ledger.broken)
 

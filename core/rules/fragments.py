@@ -88,7 +88,7 @@ def _readings(grammar: str, pattern: str) -> dict[str, Any]:
 
 
 def _as_a_value(grammar: str, pattern: str) -> dict[str, Any] | None:
-    if not (context := _VALUE_CONTEXTS.get(grammar)):
+    if not (context := _VALUE_CONTEXTS.get(grammar)) or pattern.startswith("throw "):
         return None
     sample = re.sub(r"\$+", "x", pattern)
     root = Source("", context % sample).syntax(grammar)

@@ -54,11 +54,9 @@ class _Pairing:
         own_words = frozenset(re.findall(r"\w+", re.sub(r"\\\w", " ", rule.detection.pattern)))
         edits = self._edited_in_place(gone, new, own_words)
         added, edited = list[Instance](), list[Instance]()
-        unknown = {path for path, _ in before.unscanned}  # any of its instances may be old
         for instance in new:
             edits[instance.path, instance.line] -= 1
-            old = edits[instance.path, instance.line] >= 0 or instance.path in unknown
-            (edited if old else added).append(instance)
+            (edited if edits[instance.path, instance.line] >= 0 else added).append(instance)
         return Difference(rule, added, edited, ignored, after.unscanned, after.error)
 
     def _unpaired(self, old: Sequence[Instance], new: Sequence[Instance]) -> _Sides:

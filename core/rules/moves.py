@@ -16,18 +16,6 @@ def differences_once_merged(
     rules: Sequence[Rule], change: Change, main: Tree, config: Config
 ) -> list[Difference]:
     """An edit is judged where it will land, and reported where it was made."""
-
-    def is_news(one: Instance) -> bool:
-        """Not if the target has that very file, as after the squash of a pull request below."""
-        return main.id(one.path) != change.head.id(one.path)
-
-    found = _where_they_land(rules, change, main, config)
-    return [replace(it, added=[*filter(is_news, it.added)]) for it in found]
-
-
-def _where_they_land(
-    rules: Sequence[Rule], change: Change, main: Tree, config: Config
-) -> list[Difference]:
     origins = _origins(change, main) if rules else {}
     if not origins:
         return differences(rules, change, config)

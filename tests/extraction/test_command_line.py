@@ -270,27 +270,6 @@ def test_a_dismissed_goal_is_named_as_that(checkout):
     assert "was dismissed" in checkout.acis("extract", "--comments", "comments.json").stdout
 
 
-@pytest.mark.parametrize(
-    ("path", "pattern", "code"),
-    [
-        (
-            "a.py",
-            "from typing import List",
-            "from typing import Any, List\nfrom typing import (\n  List,\n)\nfrom a import List\n",
-        ),
-        (
-            "a.ts",
-            'import { get } from "lodash"',
-            "import { set, get } from 'lodash'\nimport {\n  get,\n} from 'lodash'\nget(a)\n",
-        ),
-    ],
-)
-def test_an_import_that_is_typed_out_counts_among_other_names(checkout, path, pattern, code):
-    checkout.commit({path: code, "README.md": pattern})
-    checkout.json("goal", "--pattern", pattern)
-    assert checkout.json("measure")[0]["count"] == 2
-
-
 def test_mining_counts_the_widest_rule_that_was_stated(checkout):
     said = ["No `time.sleep` in production code.", "Never call `time.sleep`."]
     comments = [

@@ -6,6 +6,7 @@ import pytest
 
 from core.config import Config
 from core.goals.extraction.derive import derive
+from core.goals.extraction.hunk import fires
 from core.goals.extraction.scoping import where
 from core.goals.extraction.shaping import shaped
 from core.rules.measure import measure
@@ -172,3 +173,14 @@ def test_a_call_in_a_block_is_known_by_its_import():
 )  # fmt: skip
 def test_what_rules_nothing_out(path, line, body):
     assert not read(path, line, body)
+
+
+def test_a_match_guard_is_no_loop():
+    draft = read("a.py", "for a in b:\n    requests.get(a)", "Don't call `requests.get` in loops.")
+    assert not fires(draft, "a.py", "match a:\n    case 1 if requests.get(a):\n        pass")
+
+
+def test_a_goal_counts_the_code_that_was_commented_on():
+    code = "async function f() {\n  const all = rows.map(r => fs.readFileSync(r));"
+    draft = read("a.ts", code, "Don't call `fs.readFileSync` in async functions.")
+    assert fires(draft, "a.ts", code)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.goals.files import evals, goal
+from tests.goals.files import GOALS, evals, goal
 
 
 def test_an_old_branch_may_edit_a_goal_whose_scope_has_since_moved(checkout):
@@ -26,15 +26,6 @@ def test_a_metric_called_count_is_a_metric(checkout):
     checkout.commit(goal(verifiable_metrics=[failing]) | evals(0))
     checkout.acis("tend")
     assert checkout.json("status", "no-eval")[0]["status"] == "pending"
-
-
-def test_saving_a_file_as_utf8_as_told_adds_no_instance(checkout):
-    checkout.commit(goal() | evals(1) | {"w.py": "x = eval(y)\n".encode("utf-16")})
-    checkout.write({"w.py": "x = eval(y)\nz = 1\n".encode("utf-16")})
-    assert "Save it as UTF-8" in checkout.acis("check", "--base", "HEAD").stdout
-    checkout.write({"w.py": "x = eval(y)\nz = 1\n"})
-    done = checkout.acis("check", "--base", "HEAD")
-    assert done.returncode == 0, done.stdout
 
 
 @pytest.mark.parametrize("when", ["March 2030", "Q3 2030", "next sprint", "2 weeks"])
@@ -80,3 +71,30 @@ def test_a_critical_goal_says_why_an_ignore_comment_does_nothing(checkout):
     checkout.write({"b.py": "a = eval(b)  # acis-ignore: no-eval trusted\n"})
     said = checkout.acis("check", "--base", "HEAD").stdout
     assert "allows no acis-ignore" in said
+
+
+def test_an_edit_of_a_goal_whose_file_main_has_since_moved_passes(checkout):
+    [(path, text)] = goal().items()
+    checkout.commit(goal() | evals(1))
+    checkout.git("branch", "old")
+    checkout.commit({path: None, f"{GOALS}/security/no-eval.json": text})
+    checkout.git("checkout", "--quiet", "old")
+    checkout.commit({path: text.replace("Never eval input.", "Never eval any input.")})
+    merged = checkout.git("merge-tree", "--write-tree", "main", "old")
+    assert checkout.git("ls-tree", "-r", "--name-only", merged, GOALS).count(".json") == 1
+    done = checkout.acis("check", "--base", "main")
+    assert done.returncode == 0, done.stdout
+
+
+def test_a_scope_is_judged_on_the_merge_though_main_reworded_the_goal(checkout):
+    def within(folder, said="Never eval input."):
+        [(path, text)] = goal(detection={"search_paths": [folder]}).items()
+        return {path: text.replace("Never eval input.", said)}
+
+    checkout.commit(within("src") | {"src/a.py": "eval(a)\n", "lib/b.py": "b = 1\n"})
+    checkout.git("branch", "old")
+    checkout.commit(within("src", "No eval.") | {"lib/b.py": None})
+    checkout.git("checkout", "--quiet", "old")
+    checkout.commit(within("lib"))
+    checkout.git("merge-tree", "--write-tree", "main", "old")  # clean, and its scope is empty
+    assert checkout.acis("check", "--base", "main").returncode == 1

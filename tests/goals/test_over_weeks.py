@@ -142,16 +142,6 @@ def test_an_id_that_the_default_branch_has_since_taken_fails(new_repo, alice, bo
     assert second.check(CHECK).conclusion == "failure", second.check(CHECK).summary
 
 
-def test_a_stacked_pull_passes_once_its_waived_parent_is_squashed(new_repo, alice, bob):
-    repo = new_repo(goal() | evals(1))
-    parent = bob.opens_pull(repo, {"new.py": "x = eval(y)\n"})
-    child = bob.opens_pull(repo, {"b.txt": "b"}, base=parent.branch)
-    ask(alice, parent, "/acis waive no-eval It is our own input")
-    alice.merges(parent, "squash")
-    bob.retargets(child, "main")
-    assert child.check(CHECK).conclusion == "success", child.check(CHECK).summary
-
-
 def test_a_fix_is_withdrawn_when_people_have_fixed_it(new_repo, owner, alice):
     repo = new_repo(goal(engine="ast-grep", remediation={"rewrite": "parse($$$A)"}) | evals(2))
     ask(alice, alice.opens_issue(repo), "/acis remediate no-eval")
@@ -191,3 +181,49 @@ def test_a_check_summary_shows_code_as_code(new_repo, bob):
 def test_an_answer_on_github_gives_a_command_for_github(new_repo, alice):
     repo = new_repo(goal() | evals(1))
     assert "use `/acis verify" in ask(alice, alice.opens_issue(repo), "/acis verify no-eval")
+
+
+TWO = '/goal --pattern "exec($$$A)" --language py\n/goal --pattern "eval($$$A)" --language py'
+
+
+def test_two_goals_of_one_comment_keep_their_own_progress(new_repo, alice):
+    repo = new_repo(evals(3) | {"b.py": "exec(a)\n"})
+    issue = alice.opens_issue(repo)
+    ask(alice, issue, TWO)
+    ask(alice, issue, "/acis enforce eval")
+    [pull] = repo.pulls()
+    [path] = pull.changed_files
+    alice.pushes(pull, {path: json.dumps(json.loads(pull.file(path)) | {"id": "no-eval"})})
+    alice.merges(pull)
+    repo.settle()
+    status = ask(alice, issue, "/acis status")
+    assert "-exec" in status
+    assert "G2-eval" not in status
+
+
+def test_a_goal_file_copied_as_a_template_does_not_take_the_original(new_repo, owner, alice):
+    repo = new_repo(evals(3) | {"b.py": "exec(a)\n"})
+    issue = alice.opens_issue(repo)
+    ask(alice, issue, '/goal --pattern "eval($$$A)" --language py')
+    ask(alice, issue, "/acis enforce eval")
+    [pull] = repo.pulls()
+    [path] = pull.changed_files
+    source = json.loads(pull.file(path))["source"]
+    owner.pushes(repo, goal("no-exec", "ast-grep", {"pattern": "exec($$$A)"}, source=source))
+    repo.settle()
+    status = ask(alice, issue, "/acis status")
+    assert "G1-eval" in status, status
+
+
+def test_a_flag_after_a_reason_does_not_dismiss(new_repo, alice):
+    repo = new_repo(goal() | evals(1))
+    said = ask(alice, alice.opens_issue(repo), "/acis dismiss no-eval noisy --dry-run")
+    assert repo.pulls() == [], said
+
+
+def test_a_release_does_not_get_back_an_instance_that_it_had_fixed(new_repo, owner, bob):
+    repo = new_repo(goal() | evals(2))
+    release = owner.opens_pull(repo, evals(0), branch="release")
+    owner.closes(release)
+    pull = bob.opens_pull(repo, evals(2), base="release")
+    assert pull.check(CHECK).conclusion == "failure"

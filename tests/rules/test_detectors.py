@@ -322,6 +322,7 @@ def test_a_pattern_is_found_as_an_argument_or_a_field(path, pattern, code, insta
         ("a.dart", "$A.length > 0", "void f() { g(a.length > 0, a.length > 1); }", 1),
         ("a.sol", "$A + 1", "contract C { function f() { g(a + 1, a + 2); } }", 1),
         ("a.cs", "$A * $B", "class A { void F() { var c = a * b; c = a + b; } }", 1),
+        ("a.cs", "throw $E", "class A { void F() { throw e; throw new B(); } }", 2),
         ("a.cs", "DateTime", "class A { DateTime a = DateTime.Now; }", 2),
         ("a.cpp", "auto_ptr<$T>", "auto_ptr<int> a; unique_ptr<int> b;", 1),
     ],

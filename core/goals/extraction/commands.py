@@ -17,7 +17,6 @@ from core.goals.extraction import asking, correcting, homes
 from core.goals.extraction.derive import derive, proven
 from core.goals.extraction.dictation import RECEIVER, as_meant, is_about_comments, mentions
 from core.goals.extraction.draft import Draft
-from core.goals.extraction.imports import among_others
 from core.goals.extraction.recording import comment_ids, read_thread
 from core.goals.extraction.remark import Remark
 from core.goals.goal import Baseline, Goal, Lens, Severity
@@ -179,8 +178,6 @@ def _outright(comment: Comment, given: dict[str, Any]) -> Draft:
     language = grammars(given["language"])[0] if given["language"] else on_code
     engine = given["engine"]
     detection = Detection(pattern, engine, language) if engine else as_meant(pattern, language)
-    if not engine and given["rewrite"] is None and (wider := among_others(pattern)):
-        detection = replace(wider, language=language, only_code=not language)
     detector(detection)
     name = re.sub(r"\$+[A-Z]\w*|\\[a-z]|\\[A-Z](?![a-z])", " ", pattern)
     draft = Draft(name, detection, reads_comments=is_about_comments(pattern))

@@ -26,8 +26,10 @@ def only_there(remark: Remark, draft: Draft) -> Draft | None:
         return None
     heads |= {"regex": block["starts"]} if "starts" in block else {}
     # A function that is only defined in the block need not run there.
-    closures = data("words")["closures"] if "starts" in block else ""
-    limit = _any_of(f"{data('words')['functions']} {closures}", own.language)
+    limit = _any_of(data("words")["functions"], own.language)
+    closures = _any_of(data("words")["closures"], own.language)
+    if "starts" in block and closures["any"]:
+        limit["any"].append(closures | {"not": data("words")["called_at_once"]})
     others = (it for it in block.get("also", ()) if has_kind(own.language, it["kind"]))
     places = [{"inside": it | {"stopBy": limit}} for it in (bodies | {"inside": heads}, *others)]
     where = f"{re.sub(r'[$]+[A-Z]+', '…', own.pattern)} {block['words']}"

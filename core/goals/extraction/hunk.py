@@ -161,7 +161,8 @@ def matches(draft: Draft, path: str, fragment: str) -> Iterator[tuple[str, range
 @lru_cache(maxsize=64)
 def _source(path: str, fragment: str, engine: str) -> Source:
     """Parsed once, however many detectors are tried on it."""
-    end = ";" * path.endswith(".cs")  # without which an expression is a declaration there
+    # Without it, C# takes an expression for a declaration.
+    end = ";" * bool(path.endswith(".cs") and re.search(r"\w\s*\Z", fragment))
     return Source(path, mended(fragment) + end if engine == "ast-grep" else fragment + "\n")
 
 

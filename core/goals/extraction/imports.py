@@ -148,15 +148,6 @@ def _moved(remark: Remark, old: Import, new: str, firm: bool) -> Iterator[Draft]
         yield old.of(old.module, new)
 
 
-def among_others(pattern: str) -> Detection | None:
-    """For the import of one name, typed out: whatever else the statement brings in."""
-    if found := re.fullmatch(r"from ([\w.]+) import (\w+)", pattern):
-        return Import(pattern, found[1], _DOTTED).of_one_name(found[2], "").detection
-    if found := re.fullmatch(rf"""import \{{ ?(\w+) ?\}} from ["']({_PATH})["'];?""", pattern):
-        return Import(pattern, found[2], _QUOTED).of_one_name(found[1], "").detection
-    return None
-
-
 def _is_opposed(remark: Remark, name: str) -> bool:
     ordinary = words("everyday") | words("english") | words("plain")
     if (

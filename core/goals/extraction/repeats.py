@@ -13,7 +13,7 @@ from core.goals.extraction.hunk import matches
 from core.goals.goal import Goal
 from core.goals.store import read_goals
 from core.rules.measure import Measurement, measure
-from core.rules.rule import Detection, Origin, Rule, named
+from core.rules.rule import Detection, Instance, Origin, Rule
 from core.rules.scope import Scope, is_within
 from core.snapshot import Snapshot
 
@@ -36,20 +36,30 @@ def in_other_terms(
 ) -> Goal | None:
     """One that people wrote or refined in their own way, and that finds the code at `path` too."""
     goals, fresh = read_goals(snapshot), new.detection
-    name = re.sub(r"^(PR\d+-)?G\d+-", "", new.id)
     for goal in known:
         old, reviewed = goal.detection, goal.id in goals.main.goals
         one_idiom = old.pattern_description == fresh.pattern_description != ""  # since changed
-        reaches = _looks_there(old, fresh) or (reviewed and not fresh.search_paths)
-        if not ((reviewed or one_idiom) and reaches and _finds_the_same(old, fresh, path)):
+        in_folders = not any(it.startswith("**/") for it in old.search_paths)
+        reaches = _looks_there(old, fresh) or (reviewed and in_folders and not fresh.search_paths)
+        if not ((reviewed or one_idiom) and reaches):
             continue
         rule = Rule(goal.id, old, Origin("", ""))
         with suppress(Invalid):
             scope = Scope(rule)
-            alike = one_idiom or named(name, [goal.id])
-            if path in scope and (alike or _counts_all(snapshot, rule, scope, found)):
+            if path not in scope or not _finds_the_same(old, fresh, path):
+                continue
+            if one_idiom or _name(goal) == _name(new):
+                return goal
+            wanted = [it for it in found.instances if it.path in scope]
+            spelt = f"{goal.id} {old.pattern}".lower()
+            about_it = all(word in spelt for word in _name(new).split("-"))
+            if _counts_all(snapshot, rule, wanted) if wanted else about_it:
                 return goal
     return None
+
+
+def _name(goal: Goal) -> str:
+    return re.sub(r"^(pr\d+-)?g\d+-", "", goal.id.lower())
 
 
 def identity(detection: Detection) -> bytes:
@@ -80,8 +90,7 @@ def _finds_the_same(old: Detection, fresh: Detection, path: str) -> bool:
     return any(long.startswith(short) or long.endswith(short) for short, long in pairs)
 
 
-def _counts_all(snapshot: Snapshot, rule: Rule, scope: Scope, found: Measurement) -> bool:
-    wanted = [it for it in found.instances if it.path in scope]
+def _counts_all(snapshot: Snapshot, rule: Rule, wanted: list[Instance]) -> bool:
     [counted] = measure([rule], snapshot.main, snapshot.config, {it.path for it in wanted})
     lines = {
         (it.path, n)

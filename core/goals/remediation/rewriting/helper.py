@@ -18,6 +18,8 @@ def in_the_helper(source: Source, rewrite: str, found: Collection[Span]) -> list
     holder = rf"\b(module|class|object) \S*\b{owner[-1]}\b" if owner else ""
     if source.language in SCRIPT and not owner:
         nodes = find(source, ["assignment_expression"], regex=rf"^(module\.)?exports\.{name} =")
+    elif source.language == "rust" and callee[0].endswith("!"):
+        nodes = find(source, ["macro_definition"], regex=rf"^macro_rules! +{name[:-1]}\b")
     elif source.language in _READ_BY_BINDINGS or not re.search(holder, source.plain):
         return []
     else:
