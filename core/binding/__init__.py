@@ -9,5 +9,6 @@ PARTS = (
     Part(half="goals", check=check.manifests, index=backlog.index),
     Part(half="goals", check=check.unread_rules),
     Part(half="decisions", check=check.records, index=following.index),
+    Part(half="decisions", check=check.settings),
     Part(half="decisions", report=drafts.offer, index=drafts.index),
 )

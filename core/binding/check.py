@@ -6,11 +6,13 @@ from msgspec.structs import replace
 
 from core.binding.force import in_force, ruled_records, with_rules
 from core.binding.names import taken_by_manifests, taken_by_records
+from core.config import CONFIG_PATH, read_config
 from core.decisions.dossier import BINDING
-from core.decisions.reading import changed_records
+from core.decisions.reading import changed_records, read_records
 from core.decisions.rules import ENDED, written_in
 from core.decisions.standing import standing_for
 from core.decisions.states import UNDECIDED
+from core.errors import Refusal
 from core.goals.manifest import MANIFESTS, read_shelf
 from core.plan import Check, Finding, Level, Plan, Verdict, failed
 from core.rules.measure import measure
@@ -44,6 +46,26 @@ def unread_rules(snapshot: Snapshot) -> Plan:
     title = say("goals.title", added=0, problems=0, broken=True)
     checks = _check("acis/goals", notes).all(Check)
     return Plan(*(replace(check, verdict="neutral", title=title) for check in checks))
+
+
+def settings(snapshot: Snapshot) -> Plan:
+    """They can lift a decision, or lose its ratings, as surely as an edit of its record."""
+    change, old = snapshot.change, snapshot.config
+    if not change or CONFIG_PATH not in change.paths:
+        return Plan()
+    try:
+        new = read_config(change.head)
+    except Refusal:  # which fails the check elsewhere
+        return Plan()
+    read = {it.path: it.state for it in read_records(snapshot.main, new)}
+    lost = [
+        it.id
+        for it in read_records(snapshot.main, old)
+        if it.state in BINDING and read.get(it.path) not in BINDING and it.path not in change.paths
+    ]
+    said = [say("binding.records_lost", ids=lost)] * bool(lost)
+    said += [say("binding.ledger_moved", old=old, new=new)] * (old.ledger_ref != new.ledger_ref)
+    return _check("acis/decisions", (("warning", CONFIG_PATH, it) for it in said))
 
 
 def records(snapshot: Snapshot) -> Plan:

@@ -45,6 +45,12 @@ class Config(Section, frozen=True):
     insights: Insights = Insights()
     knowledge: Knowledge = Knowledge()
 
+    def __post_init__(self) -> None:
+        if self.ledger_ref.removeprefix("refs/heads/") in ("main", "master", "acis"):
+            raise ValueError(
+                f"`ledger` needs a branch of its own, and `{self.ledger}` cannot be one"
+            )
+
     @property
     def ledger_ref(self) -> str:
         return self.ledger if self.ledger.startswith("refs/") else f"refs/heads/{self.ledger}"

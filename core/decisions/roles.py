@@ -15,7 +15,8 @@ MODEL = "model"
 
 def configured(snapshot: Snapshot, role: Role) -> list[str]:
     names = getattr(snapshot.config.decisions.roles, role.lower())
-    return [name.removeprefix("@") for name in ([names] if isinstance(names, str) else names)]
+    listed = names.replace(",", " ").split() if isinstance(names, str) else names
+    return [name.removeprefix("@") for name in listed]
 
 
 def required_roles(snapshot: Snapshot) -> list[Role]:

@@ -209,9 +209,13 @@ def dismissing_branch(goal: Goal) -> str:
     return f"acis/dismiss-{goal.id}"
 
 
+def drafting_branch(goal: Goal) -> str:
+    return f"acis/draft-{goal.id}"
+
+
 def enforcing(snapshot: Snapshot, goal: Goal, count: int | None, by: str) -> Propose:
     body = say("goals.enforce_body", goal=goal, count=count, by=by)
-    files = enforcing_files(snapshot, goal)
+    files = {read_goals(snapshot).path(goal): definition_of(goal)}
     return Propose(enforcing_branch(goal), f"Enforce {goal.id}", body, files, asked_by=by)
 
 
@@ -222,7 +226,8 @@ def withdrawal(branch: str) -> Propose:
 def enforcing_files(snapshot: Snapshot, goal: Goal) -> dict[str, bytes | None]:
     """What to add to the default branch so that the goal blocks. Nothing, if it does already."""
     goals = read_goals(snapshot)
-    if goals.merged(goal) or goal.rule:
+    decided = (rule.blocks and rule.from_goal == goal.id for rule in rules_in_force(snapshot))
+    if goals.merged(goal) or goal.rule or any(decided):
         return {}
     return {goals.path(goal): definition_of(goal)}
 

@@ -61,7 +61,13 @@ def _review(
         for step, following in zip(steps, [*steps[1:], None], strict=False):
             undone = any(it and it.trigger == "undo" for it in (step, following))
             resumed = step.from_state is State.STUCK and step.to_state is State.APPROVED
-            if _month(step.timestamp) == month and not (undone or resumed):
+            dropped = (
+                following.to_state is State.REVISED
+                if following
+                else standing.entry.gone and standing.entry.pull
+            )
+            withdrawn = step.to_state is State.APPROVED and dropped
+            if _month(step.timestamp) == month and not (undone or resumed or withdrawn):
                 entered[step.to_state][standing.entry.key] = standing
             if following and _month(following.timestamp) == month:
                 spent[step.to_state].append(following.timestamp - step.timestamp)

@@ -64,6 +64,9 @@ def counts(goal: Goal) -> list[tuple[datetime, int]]:
         for entry in goal.progress.history
         if entry.cause in ("", "default branch")
     ]
+    times = [in_utc(at) for at, count in measured if at and count is not None]
+    if times and times[0] > min(times):  # the baseline was rescaled since
+        del measured[0]
     changes: list[tuple[datetime, int]] = []
     for at, count in measured:
         if at and count is not None and not (changes and changes[-1][1] == count):

@@ -12,7 +12,7 @@ from core.rules.detect import detector
 from core.rules.rule import Rule, judging, rules_in_force
 from core.rules.source import Source
 from core.snapshot import Snapshot
-from core.text import Text, joined, say
+from core.text import Text, code, joined, say
 
 START, END = b"<!-- acis:rules -->", b"<!-- /acis:rules -->"
 
@@ -54,13 +54,15 @@ def _listed(snapshot: Snapshot, rules: list[Rule], path: str) -> list[Text]:
     for rule in (it for it in rules if covers(snapshot, it, [path])):
         with suppress(Invalid):
             watching.append(detector(rule.detection))
-    lines = [say("knowledge.rule", it={"id": it.id} | described(it)) for it in rules]
-    return [
-        say("knowledge.see", id=rule.id, path=rule.origin.path)
-        if any(it.find(Source(path, f"- {line}")) for it in watching)
-        else line
-        for rule, line in zip(rules, lines, strict=True)
-    ]
+
+    def harmless(rule: Rule) -> Text:
+        whole = say("knowledge.rule", it={"id": rule.id} | described(rule))
+        for line in (whole, say("knowledge.see", id=rule.id, path=rule.origin.path)):
+            if not any(it.find(Source(path, f"- {line}")) for it in watching):
+                return line
+        return code(rule.id)
+
+    return list(map(harmless, rules))
 
 
 def _damaged(content: bytes) -> bool:

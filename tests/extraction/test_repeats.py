@@ -70,7 +70,7 @@ def test_a_macro_is_not_rewritten_inside_its_own_replacement(checkout):
     extract(checkout, ("src/main.rs", "    dbg!(1);", "Use `trace!` instead of `dbg!`"))
     checkout.commit()
     [id] = ids(checkout)
-    done = checkout.acis("remediate", id)
+    checkout.acis("remediate", id)
     fixed = checkout.git("show", f"acis/{id}:src/main.rs")
     assert "trace!(1)" in fixed
     assert wrapper in fixed

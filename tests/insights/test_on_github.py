@@ -1,5 +1,6 @@
 """The calendar on GitHub. Time passes by moving the ledger's dates back."""
 
+import json
 import os
 import re
 import shutil
@@ -12,6 +13,7 @@ import yaml
 
 from bot.playground.github.hub import Fault
 from bot.playground.github.store import isolated_environment
+from tests.decisions.samples import says
 from tests.goals.files import evals, goal
 from tests.insights.team import CONFIGURED, HOSTILE, SOUND, record
 
@@ -174,3 +176,32 @@ def test_one_reminder_for_whoever_it_waits_on(new_repo, pass_days, alice, bob):
     [reminder] = replies_after(14)
     assert reminder.startswith("@bob Decision 0001 has waited 14 days for a Strategist to revise")
     assert idle.replies() == []
+
+
+def test_the_review_counts_only_approvals_that_stood(new_repo, alice, bob, pass_days):
+    repo = new_repo(CONFIGURED)
+    abandoned, edited = (bob.opens_pull(repo, record(n)) for n in (1, 2))
+    for pull in (abandoned, edited):
+        says(alice, pull, "/rate all=9")
+        assert "is approved" in says(alice, pull, "/approve")
+    bob.closes(abandoned)
+    bob.pushes(edited, record(2, header="We changed our minds."))
+    assert edited.labels == ["decision:revised"]
+    pass_days(repo, 31)
+    repo.tend()
+    [review] = repo.issues()
+    assert not re.findall(r"Approved: \d", review.body)
+
+
+def test_a_burn_down_runs_forwards_after_an_exclusion(new_repo, owner, pass_days):
+    def counting(**more):
+        whole = {"id": "g", "detection": {"pattern": r"eval\(", "file_types": ["*.py"], **more}}
+        return {"docs/reviews/goals/g.json": json.dumps(whole)}
+
+    repo = new_repo(counting() | {"app/a.py": "eval(a)\n" * 10, "gen/b.py": "eval(a)\n" * 10})
+    pass_days(repo, 10)
+    owner.pushes(repo, {"app/a.py": "eval(a)\n" * 6})
+    pass_days(repo, 10)
+    owner.pushes(repo, counting(exclusions=["gen/"]))
+    page = repo.file("intelligence/decision-quality.md", "acis/ledger")
+    assert re.search(r"line (\[.*\])", page)[1] == "[20, 16, 6]"

@@ -9,8 +9,8 @@ from click import Choice, Option
 from msgspec.structs import replace
 
 from core.commands import LocalOption, Request, command
-from core.config import CONFIG_PATH, read_config
-from core.config.decisions import WEIGHTS
+from core.config import CONFIG_PATH, Config, read_config
+from core.config.decisions import WEIGHTS, Decisions
 from core.decisions.authoring.new import USUAL_FOLDER, folders_in_use
 from core.decisions.publishing.layout import HOME, has_state_folders, root_of
 from core.decisions.reading import read_records
@@ -96,7 +96,7 @@ def _configuration(snapshot: Snapshot, given: dict[str, str | None], state_folde
     owned = code_owners(snapshot.main, f"{folders[0] if folders else USUAL_FOLDER}/0001-a.md")
     approval = answer("approval", "rating", "review")
     settings = {
-        "exclude": [f"{name}/" for name in _VENDORED if snapshot.main.files(name)],
+        "exclude": [f"/{name}/" for name in _VENDORED if snapshot.main.files(name)],
         "folders": sorted(set(folders)) if unusual else [],
         "approval": approval,
         "oracle": _holders(answer("oracle", needless=bool(owned))),
@@ -120,12 +120,15 @@ def _quoted(value: object) -> str:
 def _unusual_folders(snapshot: Snapshot) -> list[str]:
     """Such as `architecture-decisions/`, which is read only once it is configured."""
     paths = (path for path in snapshot.main.files() if path.lower().endswith(EXTENSIONS))
-    return sorted(
+    named = sorted(
         folder
         for folder in set(map(posixpath.dirname, paths))
         if re.fullmatch(_OTHER_NAMES, folder) and not split_at_root(folder, ())
         if not set(folder.split("/")) & set(_VENDORED)
     )
+    trial = Config(decisions=Decisions(folders=tuple(named)))
+    held = [it.path for it in read_records(snapshot.main, trial)] if named else []
+    return [it for it in named if any(path.startswith(f"{it}/") for path in held)]
 
 
 def _holders(answer: str) -> list[str]:

@@ -7,7 +7,8 @@ from msgspec.structs import replace
 
 from core.errors import Refusal
 from core.goals.batches.batch import Batch, Member, load_batch
-from core.goals.remediation.commands import start
+from core.goals.remediation.commands import is_beyond_us, start
+from core.goals.remediation.fixing import needs_fixer
 from core.goals.remediation.run import Run, load_run
 from core.goals.store import fix_branch, read_goals
 from core.plan import Plan
@@ -62,6 +63,8 @@ def _started(snapshot: Snapshot, batch: Batch, id: str) -> Plan:
         raise Refusal(say("remediation.goal_gone", id=id))
     if (proposal := snapshot.facts.proposal(fix_branch(id))).state == "open":
         raise Refusal(say("batches.has_pull", proposal=proposal))
+    if not (snapshot.facts.local or batch.options.paths) and is_beyond_us(snapshot, goal):
+        raise Refusal(needs_fixer(snapshot, goal))
     asker = replace(batch.asker, thread=None, reply_to=None)
     return start(snapshot, asker, goal, batch.options, batch.go)
 

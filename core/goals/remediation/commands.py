@@ -129,12 +129,12 @@ def _begun(
     goal = meant_goal(snapshot, name, verb)
     meanwhile = None if snapshot.facts.local else Say(say(f"remediation.{verb}", goal=goal))
     begun = start(snapshot, Asker.of(snapshot, request), goal, options, go)
-    if meanwhile and options.fixes and not options.paths and _is_beyond_us(snapshot, goal):
+    if meanwhile and options.fixes and not options.paths and is_beyond_us(snapshot, goal):
         raise Refusal(say("remediation.not_begun", goal=goal, why=needs_fixer(snapshot, goal)))
     return Plan(begun, meanwhile)
 
 
-def _is_beyond_us(snapshot: Snapshot, goal: Goal) -> bool:
+def is_beyond_us(snapshot: Snapshot, goal: Goal) -> bool:
     """It has instances to fix, and nothing to fix them with."""
     if snapshot.can_think or goal.remediation.rewrite is not None:
         return False

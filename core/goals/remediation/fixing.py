@@ -46,8 +46,9 @@ def fixer_for(turn: Turn) -> Fixer | None:
 
 def needs_fixer(snapshot: Snapshot, goal: Goal) -> Text:
     in_review = goal.source.url and not read_goals(snapshot).merged(goal)
+    in_record = goal.rule and goal.source.reviewer.endswith((".md", ".markdown"))
     about = {"goal": goal, "in_review": in_review, "local": snapshot.facts.local}
-    return say("remediation.needs_fixer", **about)
+    return say("remediation.needs_fixer", in_record=in_record, **about)
 
 
 def fix(turn: Turn) -> None:

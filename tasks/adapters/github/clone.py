@@ -19,6 +19,7 @@ IN_USE = "in-use"  # a folder that each job holds a shared lock on, and touches
 _RACE = re.compile(
     r"\[rejected\]|cannot lock ref|failed to update ref|incorrect old value|stale info"
 )
+_IN_THE_WAY = re.compile(r"exists; cannot create|directory file conflict|refname conflict")
 # A bare 403 is left out, since a rate limit looks the same to git.
 _REFUSED = re.compile(r"\[remote rejected\]|Permission to \S+ denied|not (granted|accessible)")
 
@@ -116,6 +117,8 @@ class Clone(Repository):
             return self.run(*args, env=auth)
         except GitError as error:
             output = str(error)
+            if ref and _IN_THE_WAY.search(output):
+                raise Refusal(say("engine.branch_in_the_way", ref=ref)) from None
             if ref and _RACE.search(output):
                 raise LostRace(f"{ref} moved") from None
             if ref and _REFUSED.search(output):

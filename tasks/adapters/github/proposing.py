@@ -8,6 +8,7 @@ from tasks.adapters.github.clone import LostRace, PushRefused
 from tasks.adapters.github.repository import WITHDRAWN, Remote
 from tasks.adapters.github.writing import fitted, tolerated
 
+SYMBOLIC_LINK = "120000"
 UNSIGNED = "refs/acis/unsigned"
 _READY = """mutation Ready($id: ID!) {
   markPullRequestReadyForReview(input: {pullRequestId: $id}) { pullRequest { id } }
@@ -73,8 +74,10 @@ def propose(remote: Remote, main: str, wanted: Propose, title: str) -> int | Non
 def _differing(
     remote: Remote, commit: str, files: Mapping[str, bytes | None]
 ) -> dict[str, bytes | None]:
+    """A symbolic link reads as no file, and is not ours to replace."""
     tree = remote.git.tree(commit)
-    return {path: content for path, content in files.items() if tree.read(path) != content}
+    changed = (path for path, content in files.items() if tree.read(path) != content)
+    return {path: files[path] for path in changed if tree.entry(path)[0] != SYMBOLIC_LINK}
 
 
 def _pushed(remote: Remote, main: str, files: Mapping[str, bytes | None], title: str) -> bool:
