@@ -166,6 +166,9 @@ def _path(snapshot: Snapshot, name: str) -> str | None:
     meant = [max(within, key=len)] if within else [it for it in files if f"/{it}".endswith(tail)]
     if len(meant) == 1:
         return meant[0]
+    folders = {posixpath.dirname(file) for file in files} if path[0] == "/" and not meant else ()
+    if homes := [it for it in folders if it and posixpath.dirname(path).endswith(f"/{it}")]:
+        return f"{max(homes, key=len)}/{posixpath.basename(path)}"  # a file yet to be written
     if meant or path.startswith(("/", "../")):
         raise Invalid(say("knowledge.which_path", path=name, meant=sorted(meant)[:5]))
     return path if {"/", ".", "\\"} & {*name} else None

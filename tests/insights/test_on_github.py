@@ -189,6 +189,7 @@ def test_the_review_counts_only_approvals_that_stood(new_repo, alice, bob, pass_
     assert edited.labels == ["decision:revised"]
     pass_days(repo, 31)
     repo.tend()
+    assert "has waited" in edited.next_reply()
     [review] = repo.issues()
     assert not re.findall(r"Approved: \d", review.body)
 

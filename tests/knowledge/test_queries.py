@@ -237,3 +237,8 @@ def test_one_word_finds_a_long_record(checkout):
 def test_the_context_of_a_folder_that_is_yet_to_be_made(checkout):
     checkout.commit(SHOP)
     assert checkout.json("context", "terraform/")["path"] == "terraform"
+
+
+def test_context_takes_the_absolute_path_of_a_file_yet_to_be_written(checkout):
+    checkout.commit(goal() | {"app/old.py": ""})
+    assert "no-eval" in checkout.acis("context", checkout.path / "app/new.py").stdout

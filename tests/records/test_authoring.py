@@ -76,7 +76,7 @@ def test_init_writes_what_it_sees_and_is_told_and_can_run_twice(checkout):
     )
     assert done == {"written": [CONFIG, workflow, template], "records": 1}
     assert tomllib.loads(checkout.read(CONFIG)) == {
-        "exclude": ["vendor/"],
+        "exclude": ["/vendor/"],
         "decisions": {
             "folders": ["docs/architecture-decisions"],
             "approval": "review",
