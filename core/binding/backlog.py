@@ -11,7 +11,7 @@ from core.decisions.reading.places import place_of
 from core.goals.goal import Goal, Status
 from core.goals.manifest import MANIFESTS, read_shelf
 from core.goals.progress import as_measured
-from core.goals.store import fix_branch, implies_goals, read_goals, save_goals, withdrawal
+from core.goals.store import implies_goals, read_goals, save_goals
 from core.plan import Plan
 from core.rules.rule import Rule
 from core.snapshot import Snapshot
@@ -19,10 +19,7 @@ from core.text import say
 
 
 def index(snapshot: Snapshot) -> Plan:
-    changed, live = list(_changed_goals(snapshot)), {goal.id for goal in read_goals(snapshot)}
-    lifted = (it for it in changed if it.status == "dismissed" and it.id in live)
-    fixes = (withdrawal(fix_branch(it.id)) for it in lifted if it.metadata.taken_up_by)
-    return Plan(*save_goals(snapshot, changed), *fixes)
+    return Plan(*save_goals(snapshot, _changed_goals(snapshot)))
 
 
 def goals_for(rules: Sequence[Rule], goals: Iterable[Goal]) -> list[Goal]:

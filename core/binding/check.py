@@ -7,10 +7,10 @@ from msgspec.structs import replace
 from core.binding.force import in_force, ruled_records, with_rules
 from core.binding.names import taken_by_manifests, taken_by_records
 from core.config import CONFIG_PATH, read_config
-from core.decisions.dossier import BINDING
+from core.decisions.dossier import BINDING, STANDS_FOR
 from core.decisions.reading import changed_records, read_records
 from core.decisions.rules import ENDED, written_in
-from core.decisions.standing import standing_for
+from core.decisions.standing import entries, standing_for
 from core.decisions.states import UNDECIDED
 from core.errors import Refusal
 from core.goals.manifest import MANIFESTS, read_shelf
@@ -50,21 +50,24 @@ def unread_rules(snapshot: Snapshot) -> Plan:
 
 def settings(snapshot: Snapshot) -> Plan:
     """They can lift a decision, or lose its ratings, as surely as an edit of its record."""
-    change, old = snapshot.change, snapshot.config
+    change = snapshot.change
     if not change or CONFIG_PATH not in change.paths:
         return Plan()
     try:
-        new = read_config(change.head)
-    except Refusal:  # which fails the check elsewhere
+        was, new = read_config(change.base), read_config(change.head)
+    except Refusal:  # which the check reports elsewhere
         return Plan()
-    read = {it.path: it.state for it in read_records(snapshot.main, new)}
+    reading = {(it.exclude, it.decisions.folders, repr(it.decisions.statuses)) for it in (was, new)}
+    changed = len(reading) > 1
+    read = {it.path: it.state for it in read_records(snapshot.main, new)} if changed else {}
     lost = [
         it.id
-        for it in read_records(snapshot.main, old)
-        if it.state in BINDING and read.get(it.path) not in BINDING and it.path not in change.paths
+        for it, row in (entries(snapshot) if changed else ())
+        if row.status in (*BINDING, *STANDS_FOR) and it.path not in change.paths
+        if it.path not in read or read[it.path] not in (it.state, *BINDING)
     ]
     said = [say("binding.records_lost", ids=lost)] * bool(lost)
-    said += [say("binding.ledger_moved", old=old, new=new)] * (old.ledger_ref != new.ledger_ref)
+    said += [say("binding.ledger_moved", old=was, new=new)] * (was.ledger_ref != new.ledger_ref)
     return _check("acis/decisions", (("warning", CONFIG_PATH, it) for it in said))
 
 

@@ -15,7 +15,7 @@ from core.decisions.rules import Written
 from core.errors import Refusal
 from core.goals.commands import GOAL
 from core.goals.goal import Goal
-from core.goals.store import drafting_branch, find_goal, read_goals, rules_of, save_goals
+from core.goals.store import find_goal, read_goals, rules_of, save_goals
 from core.plan import Plan, Propose, Say, Section
 from core.rules.scope import places
 from core.snapshot import Snapshot
@@ -88,8 +88,12 @@ def _existing(snapshot: Snapshot, goal: Goal) -> str:
     for ruled in ruled_records(snapshot.main, snapshot.config):
         if goal.detection in [rule.detection for rule in ruled.rules]:
             return ruled.record.path
-    number = snapshot.facts.proposal(drafting_branch(goal)).number
+    number = snapshot.facts.proposal(_branch(goal)).number
     return f"pull request {number}" if number else ""
+
+
+def _branch(goal: Goal) -> str:
+    return f"acis/draft-{goal.id}"
 
 
 def _title(goal: Goal) -> str:
@@ -127,5 +131,5 @@ def _proposal(snapshot: Snapshot, goal: Goal, by: str | None) -> Propose:
     page = f"{say('binding.draft_record', **values)}\n".encode(errors="replace")
     body = say("binding.draft_body", **values)
     return Propose(
-        drafting_branch(goal), f"Draft a decision: {title}", body, {f"{stem}.md": page}, asked_by=by
+        _branch(goal), f"Draft a decision: {title}", body, {f"{stem}.md": page}, asked_by=by
     )

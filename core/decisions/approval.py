@@ -36,9 +36,8 @@ def seen_by_the_check(snapshot: Snapshot, standings: list[Standing]) -> Text:
     """The texts, which of them are approved or only need consent, and their ratings."""
     listed = standings[:MAX_IN_MARKER]
     passed = [_APPROVED + standing.version for standing in listed if passes(standing)]
-    passed += [
-        _CORRECTS + it.version for it in listed if it.corrects and it.need and not passes(it)
-    ]
+    waiting = (it for it in listed if it.corrects and it.need and not passes(it))
+    passed += [_CORRECTS + it.version for it in waiting if not obstacles(snapshot, it)]
     rated = [word for standing in listed for word in fingerprints(snapshot, standing)]
     return marker([*(standing.version for standing in listed), *passed, *rated[-MAX_IN_MARKER:]])
 
@@ -253,20 +252,11 @@ def passed_as_approved(snapshot: Snapshot, standing: Standing) -> bool:
 
 
 def had_consent(snapshot: Snapshot, standing: Standing) -> bool:
-    """Whether a correction was approved, and merged before its check could say so."""
-    thread, pull = snapshot.thread, snapshot.pull
-    if not (thread and pull and pull.merged_at):
-        return False
-    markers = marked(snapshot, pull.head, pull.branch)
-    return any(_CORRECTS + standing.version in words for words in markers[-1:]) and (
-        bool(by_review(snapshot, replace(standing, need="consent")))
-        or any(
-            request.at <= pull.merged_at
-            and asks_approval(snapshot, standing, request)
-            and _checked(snapshot, standing, pull.head, request.at)
-            for request in requests_in(thread)
-        )
-    )
+    """Whether a correction was approved by a review, and merged before its check could say so."""
+    pull = snapshot.pull
+    markers = marked(snapshot, pull.head, pull.branch) if pull and pull.merged_at else []
+    ready = any(_CORRECTS + standing.version in words for words in markers[-1:])
+    return ready and bool(by_review(snapshot, replace(standing, need="consent")))
 
 
 def _cited(snapshot: Snapshot, approval: Approval) -> Request | None:

@@ -26,6 +26,7 @@ STANDS_FOR: dict[State | None, State] = {
     State.STUCK: State.IN_PROGRESS,
     State.ARCHIVED: State.COMPLETED,
 }
+RESTORED = "approved-text-restored"  # the cause of a step that takes back a lapse
 Trigger = Literal["manual", "label", "auto", "action", "file", "force", "undo"]
 Need = Literal["ratings", "consent"]
 ActionStatus = Literal["ready", "in-progress", "stuck", "done"]
@@ -190,7 +191,7 @@ class Standing(Struct, frozen=True, kw_only=True):
         """Its state, or the one in which it got stuck or was archived."""
         if self.state not in STANDS_FOR:
             return self.state
-        earlier = (step.from_state for step in reversed(self.history))
+        earlier = (step.from_state for step in reversed(self.history) if step.cause != RESTORED)
         return next((state for state in earlier if state not in STANDS_FOR), STANDS_FOR[self.state])
 
     @property

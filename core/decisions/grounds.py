@@ -16,6 +16,7 @@ from core.decisions.approval import (
 )
 from core.decisions.dossier import (
     BINDING,
+    RESTORED,
     STANDS_FOR,
     Standing,
     Transition,
@@ -97,10 +98,12 @@ def overtaken(snapshot: Snapshot, standing: Standing, by: By) -> Standing:
 
 def restored(snapshot: Snapshot, standing: Standing, by: By) -> Standing:
     """After an edit that may have taken such an edit back."""
-    for last in (it for it in standing.moves[-1:] if it.cause == OVERTAKEN):
-        back = move(standing, last.from_state, by, say("decisions.why_restored"))
-        return back if is_founded(snapshot, back) else standing
-    return standing
+    last = standing.moves[-1] if standing.state is State.REVISED and standing.moves else None
+    if not (last and last.cause == OVERTAKEN):
+        return standing
+    why = say("decisions.why_restored")
+    back = move(standing, last.from_state, replace(by, cause=RESTORED), why)
+    return back if is_founded(snapshot, back) else standing
 
 
 def who_asked(snapshot: Snapshot, standing: Standing, status: State | None) -> str:
@@ -139,12 +142,15 @@ def _has_grounds(
 def _was_approved(snapshot: Snapshot, standing: Standing) -> bool:
     approval = standing.life.approval
     versioned = standing.with_life(versions=(version_of(standing.record),))
+    ahead = snapshot.change and snapshot.main is snapshot.change.base  # only in a merge group
     for number in standing.pulls[::-1][:MAX_THREADS_READ]:
         text = snapshot.facts.url(standing.record.path), number, versioned.version
         if _PASSED.get(text):
             return True
         thread = snapshot.facts.thread(number)
-        if not (thread and thread.pull and (thread.pull.merged_at or thread.pull.queued)):
+        if not (
+            thread and thread.pull and (thread.pull.merged_at or (ahead and thread.pull.queued))
+        ):
             continue
         then = replace(snapshot, thread=thread, change=None)
         there = versioned.with_life(authors=tuple(thread.pull.authors))

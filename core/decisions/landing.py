@@ -67,7 +67,7 @@ def _landed(snapshot: Snapshot, ours: Standing, by: By, number: int) -> Standing
         for old in newly_superseded(snapshot, ours):
             named = replace(by, cause=NAMED + old.path)
             standing = move(standing, state, named, say("decisions.why_named", id=old.id))
-    elif ours.corrects and ours.need and not ours.removed:
+    if ours.corrects and ours.need and not ours.removed:
         standing = overtaken(snapshot, standing, by)
     return _seen_up_to_its_status(standing) if restated else standing
 

@@ -202,7 +202,7 @@ def _after_an_edit(snapshot: Snapshot, standing: Standing, by: By) -> Standing:
     approval = snapshot.facts.local and standing.life.approval
     if approval and approval.cause == "cli" and standing.state is State.APPROVED:
         return move(standing, State.REVISED, by, say("decisions.why_edited"))
-    if standing.record.state is standing.entry.seen:
+    if standing.record.state in UNDECIDED:
         standing = overtaken(snapshot, standing, by)
     if not standing.decided:
         return standing

@@ -13,7 +13,6 @@ from core.goals.goal import Goal, Status
 from core.goals.store import (
     counts_of,
     dismissing_branch,
-    drafting_branch,
     enforcing,
     enforcing_branch,
     find_goal,
@@ -128,7 +127,6 @@ def dismiss(snapshot: Snapshot, request: Request, name: str, reason: Sequence[st
     return Plan(
         save_goal(snapshot, _noted(goal, request, "dismiss", "dismissed", why)),
         *map(withdrawal, branches),
-        None if snapshot.facts.local else withdrawal(drafting_branch(goal)),
         Say(say("goals.dismissed", goal=goal, left=left, decided=decided)),
     )
 

@@ -209,10 +209,6 @@ def dismissing_branch(goal: Goal) -> str:
     return f"acis/dismiss-{goal.id}"
 
 
-def drafting_branch(goal: Goal) -> str:
-    return f"acis/draft-{goal.id}"
-
-
 def enforcing(snapshot: Snapshot, goal: Goal, count: int | None, by: str) -> Propose:
     body = say("goals.enforce_body", goal=goal, count=count, by=by)
     files = {read_goals(snapshot).path(goal): definition_of(goal)}
@@ -226,8 +222,8 @@ def withdrawal(branch: str) -> Propose:
 def enforcing_files(snapshot: Snapshot, goal: Goal) -> dict[str, bytes | None]:
     """What to add to the default branch so that the goal blocks. Nothing, if it does already."""
     goals = read_goals(snapshot)
-    decided = (rule.blocks and rule.from_goal == goal.id for rule in rules_in_force(snapshot))
-    if goals.merged(goal) or goal.rule or any(decided):
+    decided = [(it.from_goal, it.detection) for it in rules_in_force(snapshot) if it.blocks]
+    if goals.merged(goal) or goal.rule or (goal.id, goal.detection) in decided:
         return {}
     return {goals.path(goal): definition_of(goal)}
 

@@ -124,9 +124,7 @@ def rules_for_change(snapshot: Snapshot) -> list[Rule]:
 def judging(rules: Collection[Rule]) -> list[Rule]:
     """A goal that became a decision is judged once, as the decision."""
     decided = [(rule.from_goal, rule.detection) for rule in rules if rule.from_goal and rule.blocks]
-    drafted = {id for id, _ in decided}
-    own = (rule for rule in rules if rule.blocks or rule.id not in drafted)
-    return [rule for rule in own if (rule.id, rule.detection) not in decided]
+    return [rule for rule in rules if (rule.id, rule.detection) not in decided]
 
 
 def named(word: str, ids: Collection[str]) -> list[str]:

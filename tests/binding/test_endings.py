@@ -3,14 +3,13 @@
 import pytest
 
 from bot.playground import sample
-from tests.binding.records import CODE, RULE, gate, record, state
+from tests.binding.records import CODE, gate, record, state
 from tests.binding.test_the_loop import drafts, raise_it
 from tests.decisions.samples import says
 from tests.insights import team
 
 TOML = ".github/acis.toml"
 CONFIGURED = {TOML: ""}
-FIXABLE = RULE + "    rewrite: parse(\n"
 pytestmark = pytest.mark.allow_unread
 
 
@@ -53,22 +52,33 @@ def test_the_advice_for_a_decisions_goal_names_the_record(new_repo, alice):
     assert "to the rule in `docs/adr/0002-no-eval.md`" in answer
 
 
-def test_lifting_a_rule_withdraws_its_fix(new_repo, owner, alice):
-    repo = new_repo(CODE | record(rules=FIXABLE))
-    issue = alice.opens_issue(repo)
-    alice.comments(issue, "/acis remediate ADR-0002")
-    [fix] = repo.pulls("acis/ADR-0002")
-    alice.comments(issue, "/acis state 0002 deprecated We allow it now")
-    owner.merges(*repo.pulls("acis/publish"))
-    repo.tend()
-    assert repo.ledger("docs/reviews/goals/ADR-0002.json")["progress"]["status"] == "dismissed"
-    assert fix.state == "closed"
-
-
-def test_dismissing_a_goal_closes_its_draft(new_repo, alice, bob):
-    repo = new_repo(sample.FILES | CONFIGURED)
-    third = raise_it(repo, bob, alice, 3)
+@pytest.fixture
+def narrowed(new_repo, owner, alice, bob):
+    """The goal is about all the code. Its decision was narrowed to billing/ before the merge."""
+    repo = new_repo(sample.FILES | {TOML: "", "billing/pay.py": "x = 1\n"})
+    raise_it(repo, bob, alice, 3)
     [draft] = drafts(repo)
-    assert "is dismissed" in says(alice, third, "/acis dismiss PR1-G1 We changed our minds")
-    repo.tend()
-    assert draft.state == "closed"
+    [path] = draft.changed_files
+    text = draft.file(path)
+    assert "search_paths" not in text
+    bob.pushes(
+        draft, {path: text.replace("  from_goal:", "  search_paths: [billing]\n  from_goal:")}
+    )
+    approve(alice, draft, "/acis submit")
+    owner.merges(draft)
+    repo.settle()
+    return repo
+
+
+ELSEWHERE = {"shop/more.py": sample.INVITES["shop/invites.py"]}
+
+
+def test_a_goal_still_advises_outside_its_decision(narrowed, bob):
+    assert "PR1-G1" in bob.opens_pull(narrowed, ELSEWHERE).check("acis/goals").summary
+
+
+def test_its_fix_enforces_it_outside_the_decision(narrowed, owner, alice, bob):
+    alice.comments(alice.opens_issue(narrowed), "/acis remediate PR1-G1")
+    owner.merges(*narrowed.pulls("acis/PR1-G1-random-choice"))
+    narrowed.settle()
+    assert gate(bob.opens_pull(narrowed, ELSEWHERE)) == "failure"

@@ -4,8 +4,8 @@ import os
 
 import pytest
 
-from tests.binding.records import CODE, gate, record
-from tests.decisions.samples import says
+from tests.binding.records import CODE, NEW, gate, record
+from tests.decisions.samples import adr, approved_pull, says
 from tests.insights import team
 
 TOML = ".github/acis.toml"
@@ -79,3 +79,33 @@ def test_a_branch_named_acis_does_not_silence_the_bot(new_ground, alice, bob):
     bob.pushes(pull, {TOML: "# Ours\n"})
     assert gate(pull) == "success"
     assert "Rename that branch" in says(alice, pull, "/goal --pattern eval")
+
+
+def test_an_older_branch_draws_no_settings_warning(new_repo, alice, bob):
+    before = "[goals]\ndraft_after = 3\n\n# a\n# b\n# c\n\n[decisions]\nthreshold = 90\n"
+    repo = new_repo(CODE | {TOML: before})
+    pull = bob.opens_pull(repo, {TOML: before.replace("= 3", "= 4")})
+    moved = record(path="docs/choices/0002-no-eval.md")
+    alice.pushes(repo, moved | {TOML: before + 'folders = ["docs/choices"]\n'})
+    bob.pushes(pull, {"README.md": "# Shop\n"})
+    assert "no longer be read" not in pull.check("acis/decisions").summary
+
+
+@pytest.mark.parametrize("status", ["Proposed", "Archived"])
+def test_hiding_any_record_that_binds_draws_a_warning(new_repo, alice, bob, status):
+    repo = new_repo(CODE | (record(status) if status == "Archived" else {}))
+    if status == "Proposed":
+        bob.merges(approved_pull(repo, bob, alice, record(status)))
+    assert gate(bob.opens_pull(repo, NEW)) == "failure"
+    pull = bob.opens_pull(repo, {TOML: 'exclude = ["docs/"]\n'})
+    assert "no longer be read" in pull.check("acis/decisions").summary
+
+
+def test_init_takes_a_folder_that_has_only_its_template(checkout):
+    folder = "docs/architecture-decisions"
+    checkout.commit(
+        {f"{folder}/README.md": "# Decisions\n", f"{folder}/template.md": adr(0, "Title")}
+    )
+    checkout.acis("init")
+    checkout.commit({f"{folder}/0002-queue-email.md": adr()})
+    assert [it["id"] for it in checkout.json("list")] == ["0002"]

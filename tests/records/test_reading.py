@@ -408,3 +408,36 @@ def test_a_notice_above_the_title_outranks_a_sentence_below_it():
     assert (
         read("> Superseded by ADR-7.\n\n" + header("Accepted, 2024-03-15.")).state == "Superseded"
     )
+
+
+def kinds(text):
+    return [it.kind for it in read(text).relations]
+
+
+@pytest.mark.parametrize(
+    ("status", "kind"),
+    [
+        ("Accepted\n\nSupersedes [2. Move REST → gRPC](0002-move-rest-grpc.md)", "supersedes"),
+        ("Superseded by [7. Move REST → gRPC](0007-move-rest-grpc.md)", "superseded_by"),
+        ("Superseded → ADR-0007", "superseded_by"),
+    ],
+)
+def test_an_arrow_hides_no_supersession(status, kind):
+    assert kinds(section(status)) == [kind]
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        "ADR-0002 (S3 for uploads)",
+        "ADR-0002 (EC2 hosts)",
+        "ADR-0002 K8s on bare metal",
+        "ADR-0002 (Retry everything except payments)",
+        "ADR-0002 in March 2026",
+        "ADR-0002 in PR #41",
+        "ADR-0002 for all services",
+        "ADR-0002, none of which remains in force",
+    ],
+)
+def test_a_title_or_an_occasion_names_no_part(value):
+    assert kinds(header(f"Status: Accepted\nSupersedes: {value}")) == ["supersedes"]

@@ -14,7 +14,7 @@ from core.config.decisions import WEIGHTS, Decisions
 from core.decisions.authoring.new import USUAL_FOLDER, folders_in_use
 from core.decisions.publishing.layout import HOME, has_state_folders, root_of
 from core.decisions.reading import read_records
-from core.decisions.reading.places import split_at_root
+from core.decisions.reading.places import is_template, split_at_root
 from core.decisions.reading.syntax import EXTENSIONS
 from core.decisions.templates import our_template, template_in
 from core.errors import Invalid, Refusal
@@ -128,6 +128,7 @@ def _unusual_folders(snapshot: Snapshot) -> list[str]:
     )
     trial = Config(decisions=Decisions(folders=tuple(named)))
     held = [it.path for it in read_records(snapshot.main, trial)] if named else []
+    held += [path for it in named for path in snapshot.main.files(it) if is_template(path)]
     return [it for it in named if any(path.startswith(f"{it}/") for path in held)]
 
 

@@ -1,7 +1,7 @@
 """What an approval holds for: a record's text, less what the bot itself writes into it."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from hashlib import sha256
 
 from core.decisions.reading.document import Document
@@ -17,9 +17,7 @@ def digest_of(
     document: Document, folder: str, statuses: list[Status], links: list[tuple[int, int, str]]
 ) -> str:
     """Links count by where they lead, so that moves between state folders change nothing."""
-    edits = [(mark.start, mark.end, "") for status in statuses for mark in status.marks]
-    latest = (status.start for status in statuses if status.state)
-    edits += [(at - len(THEN), at, "") for at in latest if document.text.endswith(THEN, 0, at)]
+    edits = [(*span, "") for status in statuses for span in _written_by_us(document, status)]
     for start, end, path in links:
         anchor = re.sub(r"^[^#?]*", "", document.text[start:end])
         edits.append((start, end, without_state_folders(path).removeprefix(f"{folder}/") + anchor))
@@ -31,6 +29,21 @@ def digest_of(
     head, _, body = spliced(document.text, edits).partition("\0")
     head = re.sub(r"""(?im)^status ?[:=] ?(""|'')?\n""", "", head)
     return sha256(f"{head}\0{body}".encode()).hexdigest()
+
+
+def _written_by_us(document: Document, status: Status) -> Iterator[tuple[int, int]]:
+    """Its marks, and an arrow before the one that counts. A successor before that is prose."""
+    follows = document.text.endswith(THEN, 0, status.start) and status.state
+    for mark in status.marks:
+        if not follows:
+            yield mark.start, mark.end
+        elif mark == status.mark:
+            yield mark.start - len(THEN), mark.end
+        else:
+            yield (
+                mark.start,
+                min(mark.end, document.text.find(mark.word, mark.start) + len(mark.word)),
+            )
 
 
 def bot_field(document: Document, name: str) -> tuple[int, int] | None:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import cast, get_args
 
 from core.decisions.reading.dates import DATE
+from core.decisions.reading.digest import THEN
 from core.decisions.reading.document import Document
 from core.decisions.reading.places import linked_path, place_of
 from core.decisions.reading.saying import BY
@@ -20,21 +21,21 @@ _ID = (
 )
 _FILE = r"(?<![\w/.-])(?:\./)?([\w-]{1,200}+)\.[a-z]{2,8}\b"
 _VERB = r"(?im)(?:^|[.;,(—])[-*_>\s]{0,9}([^\W\d_]{4,14})(?: ([^\W\d_]{1,5})\b)?"
-_END = r"\n\n|\n[-*A-Z]|;| → "
+_END = r"\n\n|\n[-*A-Z]|;"
 _NOBODY = r"(?i)[\W_]*+(none|nothing|n/a|not?|tbd)\b"
 _ZERO = r"(?i)[\W_]*+(adr\W?)?0+\b"  # The first record succeeds none, so this is a placeholder.
 _PARTLY = r"(?i)\bpart(?:ial|ly|s? of)|\bin part\b|\bsections?\b|§|\bonly\b|\bthe [^()]{1,80}\("
 # In these, NUL stands for a record's name.
-_POINT = r"(?:[A-Z]{1,2}\d|(?i:decision|point|item|clause|step|phase|rule|option)s? #?\w?\d)"
+_POINT = r"(?:[DR]\d++\b|(?i:decision|point|item|clause|step|phase|rule|option)s? #?\w?\d)"
 _LIMITED = (
-    r"(?:for(?! (?:the )?(?:reasons?|good|being))|regarding|concerning|where|insofar|as to"
-    r"|with (?:respect|regard)|in (?!full|its entirety|their|whole|favou?r))\b"
+    r"(?:for(?! (?:the )?(?:reasons?|good|being|all\b))|regarding|concerning|where|insofar|as to"
+    r"|with (?:respect|regard)|in (?![A-Z\d ]|pull|full|its entirety|their|whole|favou?r))\b"
 )
 _A_PART = (
     rf"\0(?:['’]s|,? \(?{_POINT}|(?: \([^()]*+\))?,? {_LIMITED})"
     r"|\A[^\0]*?\b(?!all\b|whole|decisions?\b|records?\b)\w++ (?:of|in|from) \0"
-    r"|\b(?:remains? (?:in (?:force|effect)|valid|unchanged)|still (?:holds?|stands?|appl[iy])"
-    r"|[Tt]he rest\b|except\b)"
+    r"|\b(?:(?<!none of which )remains? (?:in (?:force|effect)|valid|unchanged)"
+    r"|still (?:holds?|stands?|appl[iy])|[Tt]he rest\b|except\b(?![^()]*\))|(?<=\()except\b)"
 )
 
 
@@ -124,6 +125,9 @@ def _in_status(document: Document, status: Status) -> Iterator[tuple[str, int, s
         rest = blanked(document.prose[start : status.field.end][:600], rf"(?i)^[ *_]*+{BY}\b:?")
         yield "superseded_by", start, pattern(_END).split(rest, 1)[0]
     value = blanked(document.value(status.field), r"~~[^~]{1,300}+~~")
+    if status.mark and document.text.endswith(THEN, 0, status.start):  # no part of the entry before
+        start, end = (at - status.field.start for at in (status.mark.start, status.mark.end))
+        value = value[:start] + ";" * (end - start) + value[end:]
     for verb in pattern(_VERB).finditer(value):
         group = 2 if verb[2] and field_named(f"{verb[1]} {verb[2]}") else 1
         kind = field_named(value[verb.start(1) : verb.end(group)]) or ""
